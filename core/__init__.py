@@ -1,0 +1,1 @@
+"""Cards, conventions, decoding, encoding and trump rounds. Standard library only."""

@@ -1,0 +1,1 @@
+"""Reads labelled sets; renders card faces, scenes and performances."""

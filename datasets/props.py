@@ -1,0 +1,80 @@
+"""Everything in a scene that is not a card: backgrounds, print, fingers and hands."""
+
+import cv2
+import numpy as np
+from PIL import ImageFont
+
+from fifthcard.core.cards import SUITS
+from fifthcard.datasets.arrays import Image, Rng, log_uniform, paint, resize
+from fifthcard.datasets.art import Art, art_picture
+from fifthcard.datasets.decks import colour_between, pick
+from fifthcard.datasets.faces import rounded
+from fifthcard.datasets.glyphs import INDEX_FONTS, curve_pip, font_glyph, installed_fonts
+
+_TYPE = "AAJQK1234567890023456789BDVRHWOEMNSTLCPaegnos%&*+$"
+
+
+def smooth_noise(rng: Rng, width: int, height: int, cells: int, channels: int = 1) -> Image:
+    """float32 noise of unit strength that varies ``cells`` times across the picture."""
+    coarse = rng.standard_normal((cells, cells, channels), np.float32)
+    return cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC).reshape(height, width, channels)
+
+
+def background(rng: Rng, art: Art, width: int, height: int) -> Image:
+    """Part of a photo, or a plain or grained surface, sometimes with print on it."""
+    if art.backgrounds and rng.random() < 0.68:
+        photo = art_picture(pick(rng, art.backgrounds))
+        zoom = min(photo.shape[1] / width, photo.shape[0] / height) * rng.uniform(0.35, 1)
+        cut_width, cut_height = int(width * zoom), int(height * zoom)
+        left, top = rng.integers(photo.shape[1] - cut_width + 1), rng.integers(photo.shape[0] - cut_height + 1)
+        cut = resize(photo[top : top + cut_height, left : left + cut_width], width, height)
+        canvas: Image = cv2.cvtColor(cut, cv2.COLOR_BGRA2BGR)
+    else:
+        low, high = pick(rng, [((215,) * 3, (255,) * 3), ((0,) * 3, (45,) * 3), *[((0,) * 3, (190,) * 3)] * 2])
+        grain = smooth_noise(rng, width, height, int(log_uniform(rng, 3, 120))) * log_uniform(rng, 1, 16)
+        canvas = np.clip(grain + np.array(colour_between(rng, low, high), np.float32), 0, 255).astype(np.uint8)
+    if rng.random() < 0.25:
+        _print_on(rng, canvas)
+    return canvas
+
+
+def _print_on(rng: Rng, canvas: Image) -> None:
+    """Lines of type or stray pips, as on a shirt, a keyboard or a newspaper."""
+    font = pick(rng, installed_fonts(INDEX_FONTS) or [ImageFont.load_default(96)])
+    size = int(log_uniform(rng, 7, 44))
+    left, top = int(rng.integers(-20, canvas.shape[1] - 40)), int(rng.integers(canvas.shape[0] - 40))
+    ink = pick(rng, [(20, 20, 20), (20, 20, 20), (30, 30, 200), (245, 245, 245)])
+    lines, spacing = int(rng.integers(1, 6)), int(size * rng.uniform(1.15, 1.9))
+    if rng.random() < 0.6:
+        sheet = rounded(size * 7, spacing * lines + size, size // 3)
+        paint(canvas, (25, 25, 25) if ink[0] > 200 else (240, 244, 244), sheet, left - size // 2, top - size // 2)
+    pips = rng.random() < 0.15
+    for line in range(lines):
+        text = "".join(pick(rng, _TYPE + " " * 10) for _ in range(rng.integers(0, 7))) + pick(rng, _TYPE)
+        mask = curve_pip(pick(rng, SUITS)) if pips else font_glyph(text, font)
+        paint(canvas, ink, resize(mask, size * mask.shape[1] / mask.shape[0], size), left, top + line * spacing)
+
+
+def finger(rng: Rng) -> Image:
+    """A BGRA finger, three times as long as wide, with its tip at the top."""
+    skin = np.array([0.55, 0.7, 1.0]) * rng.uniform(0.9, 1.1, 3) * rng.uniform(70, 235)
+    roundness = 0.68 + 0.32 * np.sin(np.linspace(0.1, 3.0, 32))
+    pixels = np.clip(roundness[:, None] * skin + smooth_noise(rng, 32, 96, 6) * 5, 0, 255).astype(np.uint8)
+    if rng.random() < 0.6:
+        nail = colour_between(rng, (0, 0, 60), (120, 90, 230)) if rng.random() < 0.15 else tuple(skin * 1.15 + 10)
+        cv2.ellipse(pixels, (16, 15), (9, 11), 0, 0, 360, nail, -1, cv2.LINE_AA)
+    return np.dstack([pixels, rounded(32, 96, 16)])
+
+
+def hand(rng: Rng, art: Art) -> Image:
+    """A BGRA hand with its fingers pointing up."""
+    if art.hands:
+        pixels = cv2.rotate(art_picture(pick(rng, art.hands)), cv2.ROTATE_90_CLOCKWISE)
+        return cv2.multiply(pixels, (*[rng.uniform(0.45, 1.15)] * 3, 1))
+    digit = finger(rng)
+    pixels = np.zeros((230, 128, 4), np.uint8)
+    pixels[70:] = np.dstack([resize(digit[50:70, :, :3], 128, 160), rounded(128, 160, 30)])
+    for number, top in enumerate((18, 0, 6, 28)):
+        spot = pixels[top : top + 96, 32 * number : 32 * number + 32]
+        np.copyto(spot, digit, where=digit[..., 3:] > 0)
+    return pixels

@@ -1,0 +1,1 @@
+"""The networks: definition, training, export, shipped weights and inference."""
