@@ -10,8 +10,8 @@ from fifthcard.core.letters import GLYPHS
 from fifthcard.datasets.arrays import Floats, Image, paint, placement, project
 from fifthcard.datasets.faces import Face
 
-INDEX, FACE = 0, 1
-"""The two kinds of mark: a corner index, and the whole face of a card."""
+INDEX, FACE, DECOY = 0, 1, 2
+"""The kinds of mark: a corner index, the whole face of a card, and something that only resembles either."""
 
 FACE_SPAN = 0.46
 """The distance between a face's two points, as a share of the card's height."""
@@ -108,10 +108,8 @@ class Stage:
         rows = []
         for number, placed in enumerate(self.cards):
             face = placed.face
-            if face.card is None:
-                continue
             height, width = face.pixels.shape[:2]
-            label = GLYPHS.index(face.glyph), SUITS.index(face.card.suit), False, True
+            label = GLYPHS.index(face.glyph), SUITS.index(face.card.suit) if face.card else 0, False, True
             axis = np.array([[(width / 2, height * (1 + way * FACE_SPAN) / 2) for way in (-1, 1)]])
             points = np.concatenate([axis, (face.indices[..., :2] + face.indices[..., 2:]) / 2])
             whole = self._in_view(number, np.array([[(0, 0, width, height)] * 2]))
@@ -122,7 +120,8 @@ class Stage:
             points, quad = project(placed.matrix, points), placed.quad
             for row in np.flatnonzero(visible.max(1) > 0.1):
                 corners = quad if down[row] > 0 else quad[[2, 3, 0, 1]]
-                rows.append((INDEX if row else FACE, *label, visible[row], points[row], across[row], corners))
+                kind = INDEX if row else FACE if face.card else DECOY
+                rows.append((kind, *label, visible[row], points[row], across[row], corners))
         return np.array(rows, MARK)
 
 

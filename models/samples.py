@@ -1,0 +1,146 @@
+"""Turns stored tiles into training samples: target maps for the detector, crops for the reader."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from fifthcard.core.letters import GLYPHS
+from fifthcard.datasets.arrays import Floats, Image, Rng, log_uniform, placement
+from fifthcard.datasets.scenes import TILE
+from fifthcard.datasets.stage import DECOY, FACE, INDEX, moved
+from fifthcard.datasets.tiles import Tiles
+from fifthcard.models.inputs import STRIDE, Pyramid, anchors_of, brighten
+
+_CELLS = TILE // STRIDE
+_CORNERS = np.stack(np.meshgrid(np.arange(_CELLS), np.arange(_CELLS)), -1).reshape(-1, 2) * float(STRIDE)
+_MIRROR = np.array([[-1, 0, TILE], [0, 1, 0], [0, 0, 1]])
+_QUARTER_TURN = placement(TILE, 0, 90)
+_MIRRORED_SHARE = 0.22
+_LARGEST = {INDEX: 44, FACE: 78}  # Larger marks are found in a reduced picture.
+
+
+def _varied(rng: Rng, pixels: Image, marks: Floats) -> tuple[Image, Floats]:
+    if rng.random() < _MIRRORED_SHARE:
+        pixels, marks = cv2.flip(pixels, 1), moved(marks, _MIRROR)
+    gains = np.exp(rng.normal(0, 0.05, 3) + rng.normal(0, 0.08))
+    return cv2.transform(pixels, np.diag(gains)), marks
+
+
+def _lengths(points: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(points[:, 1] - points[:, 0], axis=-1))
+
+
+def detector_sample(rng: Rng, pixels: Image, marks: Floats) -> dict[str, Floats]:
+    """A tile (RGB, channels first) with what each grid cell should say, and how much that counts."""
+    pixels, marks = _varied(rng, pixels, marks)
+    turns = int(rng.integers(4))
+    if turns:
+        pixels, marks = cv2.rotate(pixels, turns - 1), moved(marks, np.linalg.matrix_power(_QUARTER_TURN, turns))
+    cells = len(_CORNERS)
+    heat, counts = np.zeros((2, cells), np.float32), np.ones((2, cells), np.float32)
+    points, pull, either_way = np.zeros((cells, 4), np.float32), np.zeros(cells, np.float32), np.zeros(cells, bool)
+    for kind in (FACE, INDEX):
+        rows = marks[marks["kind"] == kind]
+        if not len(rows):
+            continue
+        length = _lengths(rows["points"])
+        distance = ((_CORNERS + STRIDE / 2 - rows["points"].mean(1)[:, None]) ** 2).sum(-1)
+        spread = 2 * np.maximum(4.0, length * (0.3 if kind == INDEX else 0.16))[:, None] ** 2
+        bumps = np.exp((np.minimum(distance.min(1, keepdims=True), 32) - distance) / spread)
+        wanted = (rows["visible"] >= (0.55, 0.3 if kind == INDEX else 0.55)).all(1) & (length < _LARGEST[kind])
+        doubtful = ~wanted & (rows["visible"][:, 0] > 0.25)
+        counts[kind, (bumps[doubtful] > 0.03).any(0)] = 0
+        if wanted.any():
+            rows, length, bumps = rows[wanted], length[wanted], bumps[wanted]
+            nearest, heat[kind] = distance[wanted].argmin(0), bumps.max(0)
+            near = heat[kind] > 0.25
+            # Small marks come many to a tile, and would otherwise drown the large ones.
+            weight = np.clip(length / (9 if kind == INDEX else 40), 0.3, 1)[nearest]
+            counts[kind, near] = weight[near]
+            points[near] = ((rows["points"][nearest] - _CORNERS[:, None]) / (2 * STRIDE)).reshape(-1, 4)[near]
+            share = heat[kind] / (bumps * (bumps > 0.25)).sum(1).clip(1)[nearest]
+            pull[near] = (weight * share * 2 * STRIDE / length[nearest].clip(6))[near]
+            either_way[near] = kind == FACE
+    pixels = cv2.cvtColor(brighten(pixels) if rng.random() < 0.7 else pixels, cv2.COLOR_BGR2RGB)
+    targets = {"heat": heat, "counts": counts, "points": points, "pull": pull, "either_way": either_way}
+    return {"img": pixels.transpose(2, 0, 1), **targets}
+
+
+def matches(points: Floats, marks: Floats) -> Floats:
+    """Whether each pair of points (n, 2, 2) is near enough to some true index or face to pass for it."""
+    real = marks[(marks["kind"] != DECOY) & (marks["visible"][:, 0] > 0.25)]
+    truths = np.concatenate([real["points"], real["points"][real["kind"] == FACE, ::-1]])
+    miss = np.linalg.norm(points[:, None] - truths, axis=-1).max(-1)
+    return np.asarray((miss < 0.62 * _lengths(truths)).any(1))
+
+
+def _decoy(rng: Rng, marks: Floats) -> Floats:
+    """Two points that mark nothing: artwork, a large pip, an index on its head, or any place at all."""
+    draw, real = rng.random(), marks[marks["kind"] == INDEX]
+    if draw < 0.2 or not len(real):
+        centre, turn, length = rng.uniform(0, TILE, 2), rng.uniform(0, 360), log_uniform(rng, 6, 70)
+        down = np.array([0, length])
+    else:
+        mark = real[rng.integers(len(real))]
+        down = (mark["points"][1] - mark["points"][0]) * log_uniform(rng, 0.7, 1.8)
+        if draw < 0.45:
+            centre, turn = mark["points"].mean(0) + rng.normal(0, 0.25, 2) * np.hypot(*down), rng.uniform(70, 290)
+        else:
+            centre, turn = rng.dirichlet([0.8] * 4) @ mark["quad"], rng.choice([0, 0, 180, rng.uniform(0, 360)])
+    down = placement(0, 0, turn)[:2, :2] @ down
+    return np.array([centre - down / 2, centre + down / 2])
+
+
+def _jittered(rng: Rng, marks: Floats) -> Floats:
+    """Anchors as far off as the detector's, or the reader's own first correction, may be."""
+    count = len(marks)
+    anchors = anchors_of(marks["points"])
+    sheared = rng.random(count) < 0.4
+    anchors[sheared, 0] = marks["across"][sheared]
+    slip = rng.choice([0.4, 1.0, 2.0], count, p=[0.35, 0.5, 0.15])[:, None]
+    turn, zoom, x, y = (rng.normal(0, 1, (count, 4)).clip(-2.2, 2.2) * slip * (0.11, 0.09, 0.07, 0.07)).T
+    turn += np.pi * ((marks["kind"] == FACE) & (rng.random(count) < 0.5))
+    cos, sin, wide = np.exp(zoom) * np.cos(turn), np.exp(zoom) * np.sin(turn), np.exp(rng.normal(0, 0.07, count))
+    change = np.stack([cos * wide, sin * wide, -sin, cos, x, y], 1).reshape(count, 3, 2)
+    result = change @ anchors[:, :2]
+    result[:, 2] += anchors[:, 2]
+    return np.asarray(result)
+
+
+def _reader_samples(rng: Rng, pixels: Image, marks: Floats) -> tuple[Image, Floats, Floats]:
+    pixels, marks = _varied(rng, pixels, marks)
+    length, seen = _lengths(marks["points"]), marks["visible"][:, 0]
+    odds = np.select(
+        [(marks["kind"] == INDEX) & (seen > 0.45), (marks["kind"] == FACE) & (seen > 0.55), marks["kind"] == DECOY],
+        [np.minimum(1, (length / 11) ** 2.5), np.minimum(0.3, length / 250), np.minimum(0.5, length / 20) * (seen > 0.5)],
+        0.3 * (marks["kind"] == INDEX) * (seen < 0.2),
+    )
+    chosen = rng.permutation(marks[rng.random(len(marks)) < odds])[:7]
+    chosen["kind"][chosen["visible"][:, 0] < 0.2] = DECOY
+    decoy = np.zeros(1, marks.dtype)
+    decoy["kind"], decoy["points"] = DECOY, _decoy(rng, marks)
+    decoy["across"] = anchors_of(decoy["points"])[:, 0]
+    if rng.random() < 0.55 and not matches(decoy["points"], marks)[0]:
+        chosen = np.concatenate([chosen, decoy])
+    anchors = _jittered(rng, chosen)
+    truth = anchors_of(chosen["points"])
+    truth[:, 0], truth[:, 2] = chosen["across"], truth[:, 2] - anchors[:, 2]
+    geometry = np.concatenate([truth, chosen["quad"] - anchors[:, 2:]], 1) @ np.linalg.inv(anchors[:, :2])
+    inverted = geometry[:, 1, 1] < 0  # A face is the same either way up.
+    geometry[inverted] = geometry[inverted][:, [0, 1, 2, 5, 6, 3, 4]] * np.array([-1, -1, 1, 1, 1, 1, 1])[:, None]
+    glyph = chosen["glyph"] + len(GLYPHS) * chosen["mirrored"].astype(int)
+    labels = np.stack([chosen["kind"], glyph, chosen["suit"], chosen["exact"]], 1)
+    return Pyramid(pixels).cut(anchors), labels, geometry.astype(np.float32)
+
+
+def reader_batches(rng: Rng, tiles: Tiles, size: int) -> Iterator[tuple[Image, Floats, Floats]]:
+    """Endless batches of crops, labels (kind, glyph, suit, exact) and geometry (anchor, then card corners)."""
+    while True:
+        parts, count = [], 0
+        while count < 16 * size:
+            parts.append(_reader_samples(rng, *tiles[int(rng.integers(len(tiles)))]))
+            count += len(parts[-1][0])
+        crops, labels, geometry = (np.concatenate(column) for column in zip(*parts))
+        for batch in rng.permutation(count)[: 16 * size].reshape(16, size):
+            yield crops[batch], labels[batch], geometry[batch]
