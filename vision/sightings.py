@@ -1,0 +1,81 @@
+"""What a recogniser reports about one picture."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from fifthcard.core.cards import DECK, Card
+
+Point = tuple[float, float]
+Quad = tuple[Point, ...]
+
+_PLACE = {card: number for number, card in enumerate(DECK)}
+
+
+@dataclass(frozen=True)
+class SeenCard:
+    """One physical card, face up. Positions are in the picture's pixels.
+
+    Attributes:
+        card: Its name, or None if it cannot be read for sure.
+        confidence: The probability that ``guess`` is right.
+        quad: Its corners, clockwise, starting at one end of a short side.
+        indices: The centres of the corner indices found on it.
+        odds: The probability of each card of ``DECK``; empty if nothing is known beyond ``card``.
+        ambiguous: It is a clear V, which is a jack in French and a queen in Dutch.
+    """
+
+    card: Card | None
+    confidence: float
+    quad: Quad
+    indices: tuple[Point, ...] = ()
+    odds: tuple[float, ...] = field(default=(), repr=False)
+    ambiguous: bool = False
+
+    @cached_property
+    def guess(self) -> Card | None:
+        """The likeliest name, sure or not."""
+        return self.card or (DECK[self.odds.index(max(self.odds))] if self.odds else None)
+
+    def chance(self, card: Card) -> float:
+        if self.odds:
+            return self.odds[_PLACE[card]]
+        return float(card == self.card) if self.card else 1 / len(DECK)
+
+    @cached_property
+    def centre(self) -> Point:
+        return sum(x for x, _ in self.quad) / 4, sum(y for _, y in self.quad) / 4
+
+    @cached_property
+    def height(self) -> float:
+        a, b, c, d = self.quad
+        return max(1.0, (math.dist(a, d) + math.dist(b, c)) / 2)
+
+    def scaled(self, factor: float) -> "SeenCard":
+        quad, indices = (tuple((x * factor, y * factor) for x, y in points) for points in (self.quad, self.indices))
+        return replace(self, quad=quad, indices=indices)
+
+    def distance(self, other: "SeenCard") -> float:
+        """From centre to centre, in card heights."""
+        return math.dist(self.centre, other.centre) * 2 / (self.height + other.height)
+
+    def shift(self, other: "SeenCard") -> float:
+        """How far the card has moved, in card heights: by its indices if it shows any, as they are the more exact."""
+        if not (self.indices and other.indices):
+            return self.distance(other)
+        nearest = min(math.dist(a, b) for a in self.indices for b in other.indices) / self.height
+        return min(nearest, self.distance(other) + 0.05)
+
+
+@dataclass(frozen=True)
+class View:
+    """The cards in one picture.
+
+    Attributes:
+        mirrored: The picture is a mirror image, so that the camera's left is on its right.
+        v_rank: What a V stands for, 11 or 12, once that is settled.
+    """
+
+    cards: tuple[SeenCard, ...] = ()
+    mirrored: bool = False
+    v_rank: int | None = None
