@@ -11,10 +11,8 @@ from fifthcard.datasets.arrays import Image
 from fifthcard.datasets.pictures import load_reduced
 from fifthcard.vision.recogniser import PHOTO, Memory, Recogniser
 from fifthcard.vision.rows import reading_order, row_order
-from fifthcard.vision.sightings import SeenCard
+from fifthcard.vision.sightings import AMBIGUOUS, IMPOSSIBLE, SeenCard
 
-IMPOSSIBLE = "impossible row: it names a card that is showing; check the order and the convention"
-AMBIGUOUS = "a V is a jack in French decks and a queen in Dutch ones; give --letters"
 ENOUGH_PIXELS = 1900
 
 

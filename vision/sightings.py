@@ -9,6 +9,9 @@ from fifthcard.core.cards import DECK, Card
 Point = tuple[float, float]
 Quad = tuple[Point, ...]
 
+IMPOSSIBLE = "impossible row: it names a card that is showing; check the order and the convention"
+AMBIGUOUS = "a V is a jack in French decks and a queen in Dutch ones; give --letters"
+
 _PLACE = {card: number for number, card in enumerate(DECK)}
 
 
@@ -23,6 +26,7 @@ class SeenCard:
         indices: The centres of the corner indices found on it.
         odds: The probability of each card of ``DECK``; empty if nothing is known beyond ``card``.
         ambiguous: It is a clear V, which is a jack in French and a queen in Dutch.
+        unchanged: In a video: that part of the picture still looks as it did in the first frame.
     """
 
     card: Card | None
@@ -31,6 +35,7 @@ class SeenCard:
     indices: tuple[Point, ...] = ()
     odds: tuple[float, ...] = field(default=(), repr=False)
     ambiguous: bool = False
+    unchanged: bool = False
 
     @cached_property
     def guess(self) -> Card | None:

@@ -1,0 +1,150 @@
+"""Decides which of the tracked cards belong to the trick, and in what order they were meant."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from fifthcard.core.cards import DECK
+from fifthcard.core.conventions import Convention
+from fifthcard.vision.rows import overlapping, row_order
+from fifthcard.vision.tracker import Track
+
+_SIMULTANEOUS = 0.14
+_SWEEP = 0.62  # The fastest hands take 0.9 s from the first card to the fourth.
+_SETTLE = 0.3
+_IN_VIEW = 0.2
+_MOTIONLESS = 0.15
+
+NO_ROW = "lay the four cards in one row"
+NO_ORDER = "no clear order: show the cards one at a time, or together in one row"
+
+
+def in_view(track: Track, time: float) -> bool:
+    return time - track.last <= _IN_VIEW
+
+
+def taking_part(initial: Sequence[Track], newcomers: Sequence[Track], time: float) -> list[Track]:
+    """Those of the cards that lay there from the start that are not scenery."""
+    if not newcomers:
+        return list(initial) if len(initial) >= 4 else []
+    if initial and _evenly_spaced([*initial, *newcomers], time):
+        return list(initial)
+    began = min(track.first for track in newcomers)
+    resting = [track.rest for track in newcomers if track.last - track.rest_since >= 0.1]
+
+    def joined(track: Track) -> bool:
+        """It made way for the others, or they lie on it."""
+        if not in_view(track, time) and track.last <= began + 0.5:
+            return any(place.distance(track.start) < 1.0 for place in resting)
+        return any(place.distance(track.latest) < 0.55 for place in resting)
+
+    return list(initial) if any(map(joined, initial)) and _clustered(initial) else [*filter(joined, initial)]
+
+
+def _clustered(tracks: Sequence[Track]) -> bool:
+    return all(any(a.latest.distance(b.latest) < 0.55 for b in tracks if b is not a) for a in tracks)
+
+
+def _evenly_spaced(tracks: Sequence[Track], time: float) -> bool:
+    cards = [track.latest for track in tracks]
+    if not all(in_view(track, time) for track in tracks) or (order := row_order(cards)) is None:
+        return False
+    steps = [cards[a].distance(cards[b]) for a, b in pairwise(order)]
+    return max(steps) < min(1.3, 1.35 * min(steps))
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Cards in their likeliest order.
+
+    Attributes:
+        problem: Why that order cannot be relied on.
+        settled: The cards have stood long enough for the order, or the problem, to be final.
+    """
+
+    tracks: list[Track]
+    by_position: bool = False
+    problem: str | None = None
+    settled: bool = True
+
+
+def _carried(a: Track, b: Track, time: float) -> bool:
+    """Whether two cards have moved as one since the later appeared: a row sliding in, or a camera panning."""
+    if a not in b.beside or not (in_view(a, time) and in_view(b, time)):
+        return False
+    moves = [complex(*now.centre) - complex(*then.centre) for now, then in ((a.latest, b.beside[a]), (b.latest, b.start))]
+    return min(map(abs, moves)) > 0.4 * b.latest.height and abs(moves[0] - moves[1]) < 0.3 * b.latest.height
+
+
+def line_up(tracks: Sequence[Track], time: float, order: str, backwards: bool) -> Lineup:
+    """Order the cards by first appearance or by position, as ``order`` or their way of appearing says."""
+    by_time = sorted(tracks, key=lambda track: (not track.initial, track.first))
+    pairs = list(pairwise(by_time))
+    gaps = [0.0 if b.initial else b.first - a.first + _SWEEP * a.initial for a, b in pairs]
+    together = [gap < _SIMULTANEOUS for gap in gaps]
+    places = row_order([t.latest for t in by_time], backwards) if all(in_view(t, time) for t in by_time) else None
+    row = None if places is None else [by_time[at] for at in places]
+    still = all(time - track.rest_since >= _SETTLE for track in by_time)
+    if order in ("left", "right"):
+        return Lineup(row or by_time, True, None if row else NO_ROW, still)
+    unclear = Lineup(by_time, problem=NO_ORDER, settled=still)
+    if order == "time":
+        return unclear if any(together) else Lineup(by_time)
+
+    carried = [(a, b) for a, b in pairs if _carried(a, b, time)]
+    # A passing hand uncovers one end of a card well before the other, and the next card soon after.
+    swept = sum(a.emerged > 0.3 * gap and a.emerged < 1.2 * gap for (a, _), gap in zip(pairs, gaps)) >= 2
+    motionless = all(track.travel < _MOTIONLESS for track in by_time)
+    quick = len(by_time) == 4 and sum(gaps) < _SWEEP
+    fanned = overlapping([track.latest for track in by_time])
+    if not (any(together) or carried or quick or (swept and motionless)):
+        # Cards that came to light in place, against the row's direction, may have been uncovered rather than shown.
+        against = row is not None and row != by_time and motionless and len(by_time) == 4
+        return unclear if against and (fanned or sum(gaps) < 0.75) else Lineup(by_time)
+    if row is None:
+        onwards = all((b.start.centre[0] > b.beside[a].centre[0]) != backwards for a, b in carried)
+        sequence = not any(together) and onwards and not (quick and any(a in b.beside for a, b in pairs))
+        return Lineup(by_time) if sequence else unclear
+    wave = {track: together[:at].count(False) for at, track in enumerate(by_time)}
+    agrees = all(wave[a] <= wave[b] for a, b in pairwise(row))
+    three_at_once = any(a and b for a, b in pairwise(together))
+    if agrees or quick or len(carried) > 1 or (three_at_once and fanned) or (
+        motionless and (swept or three_at_once or sum(gaps) < 0.75)
+    ):
+        # A fifth card, if there is one, would come to light at the same pace as these did.
+        pace = min(1.0, 1.4 * sum(gaps) / 3) if swept or carried else 0.0
+        return Lineup(row, True, settled=still and time - by_time[-1].first >= pace)
+    return unclear
+
+
+def stand_in(tracks: Sequence[Track], convention: Convention, asked_at: float | None) -> Track | None:
+    """The later card that is the one unreadable card of ``tracks`` shown again, if that is all but certain.
+
+    Args:
+        asked_at: When the performer was told to show that card once more.
+    """
+    unread = [at for at, track in enumerate(tracks) if track.name is None]
+    if len(unread) != 1 or len(tracks) > 5:
+        return None
+    at = unread[0]
+    gap = tracks[at]
+    later = {track: track.name for track in tracks[at + 1 :] if track.name and track not in gap.companions}
+    if not later:
+        return None
+    if len(tracks) < 5:
+        return next((track for track, name in later.items() if gap.chance(name) > 0.5), None)
+    if asked_at is not None:
+        again = [track for track in later if track.returned > asked_at]
+        return again[0] if len(again) == 1 and gap.chance(later[again[0]]) > 0.002 else None
+    # The overlay asks for it after the fourth card, but some show it again at once.
+    prior = {tracks[at + 1]: 0.2, tracks[4]: 0.75}
+    weights = {track: prior.get(track, 0.03) * gap.chance(name) for track, name in later.items()}
+    known = [track.name for track in tracks if track.name]
+    # Or it was never shown again, and the last card is the real fifth, or a stray.
+    rival = 0.0002 + 0.08 * sum(
+        gap.chance(card)
+        for card in DECK
+        if card not in known and convention.named([*known[:at], card, *known[at:3]]) == known[3]
+    )
+    best = max(weights, key=weights.__getitem__)
+    return best if weights[best] > 0.95 * (sum(weights.values()) + rival) else None

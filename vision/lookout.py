@@ -1,0 +1,77 @@
+"""Decides which video frames are worth recognising, and notices conditions that stop cards being read."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from fifthcard.datasets.arrays import Image
+from fifthcard.vision.frames import THUMBNAIL, Frame
+from fifthcard.vision.recogniser import FRAME, Memory, Recogniser
+from fifthcard.vision.sightings import SeenCard, View
+
+TOO_DARK = "too dark: add light"
+TOO_FAR = "too far: bring the cards closer"
+TOO_BLURRED = "too blurred: hold the cards still, a little farther from the lens"
+
+_CHANGE = 20  # Grey levels by which a thumbnail's pixel must change to count.
+# The seconds between looks: while a new card has no name yet, while much moves, while little moves, and at rest.
+_CURIOUS, _BUSY, _STIRRING, _IDLE = 0.03, 0.06, 0.13, 1.0
+_BLACK, _DARK = 24, 48
+
+
+class Lookout:
+    """Attributes:
+    view: The cards last seen.
+    trouble: What, at the last look, stood in the way of reading cards.
+    """
+
+    def __init__(self, recogniser: Recogniser, letters: str | None = None) -> None:
+        self._recogniser, self._memory = recogniser, Memory(letters)
+        self._opening: Image | None = None
+        self._thumbnail: Image | None = None
+        self._looked_at = 0.0
+        self.view = View()
+        self.trouble: str | None = None
+
+    def look(self, frame: Frame, curious: bool) -> bool | None:
+        """Returns True if ``view`` is new, False if it still holds, and None if the frame was passed over."""
+        if self._thumbnail is not None:
+            changed = np.count_nonzero(cv2.absdiff(frame.thumbnail, self._thumbnail) > _CHANGE)
+            busy = changed > 0.012 * frame.thumbnail.size
+            wait = _CURIOUS if curious else _BUSY if busy else _STIRRING if changed > 1 else _IDLE
+            if frame.time - self._looked_at < wait:
+                return None if busy else False
+        brightest = np.partition(frame.thumbnail.ravel(), -20)[-20]
+        if self._opening is None and brightest < _BLACK and frame.time < 2:  # A camera that is still waking up.
+            return None
+        self._opening = frame.thumbnail if self._opening is None else self._opening
+        self._thumbnail, self._looked_at = frame.thumbnail, frame.time
+        view = self._recogniser.look(frame.pixels, FRAME, self._memory)
+        altered = cv2.absdiff(frame.thumbnail, self._opening)
+        shrink = np.divide(THUMBNAIL, frame.pixels.shape[1::-1])
+        cards = [replace(card, unchanged=bool(_patch(altered, card, shrink).max() < _CHANGE + 5)) for card in view.cards]
+        self.view = replace(view, cards=tuple(cards))
+        unread = [card for card in cards if not card.card and not card.ambiguous]
+        if brightest < _DARK and (unread or not cards):
+            self.trouble = TOO_DARK
+        elif any(card.height < max(70, 0.075 * max(frame.pixels.shape)) for card in unread):
+            self.trouble = TOO_FAR
+        else:
+            self.trouble = TOO_BLURRED if any(_blurred(frame.pixels, card) for card in unread) else None
+        return True
+
+
+def _patch(pixels: Image, card: SeenCard, scale: object = 1) -> Image:
+    """The part of a picture, scaled by that much, that holds the card; at least one pixel."""
+    corners = np.multiply(card.quad, np.asarray(scale))
+    left, top = np.clip(corners.min(0), 0, np.subtract(pixels.shape[1::-1], 1)).astype(int)
+    right, bottom = corners.max(0).astype(int)
+    return pixels[top : max(bottom, top + 1), left : max(right, left + 1)]
+
+
+def _blurred(pixels: Image, card: SeenCard) -> bool:
+    """Whether, at 160 pixels tall, the card's strongest edges along some axis take several pixels to rise."""
+    grey = cv2.cvtColor(cv2.resize(_patch(pixels, card), (160, 160)), cv2.COLOR_BGR2GRAY).astype(np.int16)
+    rise = min(np.percentile(np.abs(np.diff(grey, axis=axis)), 99.5) for axis in (0, 1))
+    return bool(rise < 0.3 * np.ptp(grey))

@@ -1,0 +1,226 @@
+"""Follows physical cards through time and adds up the evidence for their names.
+
+A deck holds each card once, so a sure name identifies a track. Position identifies only what has no name yet.
+Distances are in card heights and times in seconds.
+"""
+
+from collections import Counter
+from dataclasses import replace
+
+from fifthcard.core.cards import DECK, Card
+from fifthcard.vision.sightings import SeenCard, View
+
+FLASH = 0.149
+"""A card in view for less than this was not shown."""
+
+GAP = 0.31
+"""The longest dropout within one appearance."""
+
+_OPENING = 0.25
+_EVIDENCE = 0.095  # Seconds of sure readings that name a card.
+_TWIN_SPAN = 0.24
+_STILL = 0.12
+_RESEMBLES, _POSSIBLE = 0.1, 0.002
+
+
+class Track:
+    """One card, from its first sighting on.
+
+    Attributes:
+        name: Set once the evidence suffices.
+        plain: It has been held still, or in view for long, and so counts as shown even without a name.
+        initial: It was already lying there when the source began.
+        returned: When it last came into view.
+        travel: The farthest that it has been from where it was first seen.
+        rest: Where it last stood still, since ``rest_since``.
+        beside: The cards in view when it appeared, each as it lay then.
+        emerged: How long after its first index a second one came into view, with the card not moving.
+    """
+
+    def __init__(self, time: float, seen: SeenCard, initial: bool) -> None:
+        self.first = self.last = self.rest_since = self.returned = time
+        self.start = self.latest = self.rest = seen
+        self.name: Card | None = None
+        self.initial, self.plain, self.ambiguous, self.twin = initial, False, False, False
+        self.travel = self.emerged = 0.0
+        self.beside: dict[Track, SeenCard] = {}
+        self.companions: set[Track] = set()
+        self.looks = 0
+        self._evidence: dict[Card, float] = {}
+        self._sure: Counter[Card] = Counter()
+        self._odds, self._odds_count = [0.0] * len(DECK), 0
+        self._plain_at: SeenCard | None = None
+        self._strayed = False
+
+    @property
+    def shown(self) -> bool:
+        return self.name is not None or self.plain
+
+    @property
+    def claim(self) -> Card | None:
+        """Its name, or the name that at least half of its sightings so far were sure of."""
+        if self.name or not self._sure:
+            return self.name
+        card, count = self._sure.most_common(1)[0]
+        return card if 2 * count >= self.looks or not self.plain else None
+
+    def chance(self, card: Card) -> float:
+        """The probability that it is this card, from its sightings without a name; never quite 0."""
+        mean = self._odds[DECK.index(card)] / self._odds_count if self._odds_count else 1 / len(DECK)
+        return 0.95 * mean + 0.05 / len(DECK)
+
+    def add(self, time: float, step: float, seen: SeenCard, fresh: bool) -> None:
+        moved = seen.shift(self.start)
+        if time - self.last > GAP:
+            self.returned = time
+        self.last, self.latest, self.travel = time, seen, max(self.travel, moved)
+        if seen.shift(self.rest) > _STILL:
+            self.rest, self.rest_since = seen, time
+        if moved > 0.3 and time - self.first < 0.5:
+            self.initial = False
+        if not self.emerged and self.travel < _STILL and 0 < len(self.start.indices) < len(seen.indices):
+            self.emerged = time - self.first
+        if self.name:
+            return
+        self._strayed |= self._plain_at is not None and seen.shift(self._plain_at) > 0.3
+        if fresh:
+            self._weigh(seen, step)
+        span = time - self.first
+        lead = max(self._evidence, key=self._evidence.__getitem__, default=None)
+        if lead and self.looks > 1 and span >= (_TWIN_SPAN if self.twin else FLASH):
+            support = self._evidence[lead]
+            if support >= _EVIDENCE and support >= 0.8 * sum(self._evidence.values()):
+                self.name = lead
+        held = time - self.rest_since >= FLASH and self.looks > 1
+        if not self.plain and (span >= 0.6 or (held and not self.twin)):
+            self.plain, self._plain_at = True, seen
+
+    def _weigh(self, seen: SeenCard, step: float) -> None:
+        self.looks += 1
+        self.ambiguous |= seen.ambiguous
+        if seen.card:
+            self._sure[seen.card] += 1
+        if seen.guess and seen.confidence >= 0.75:
+            weight = 1.0 if seen.confidence >= 0.97 else 0.5 if seen.card else 0.08
+            self._evidence[seen.guess] = self._evidence.get(seen.guess, 0.0) + weight * step
+        if not self._strayed:
+            self._odds = [total + seen.chance(card) for total, card in zip(self._odds, DECK)]
+            self._odds_count += 1
+
+    def fits(self, time: float, seen: SeenCard, on_table: bool) -> bool:
+        """Whether a sighting that does not bear this track's name may still be of it.
+
+        Args:
+            on_table: A card that was in view together with this one is in view now, so that places have meaning.
+        """
+        gap, distance = time - self.last, seen.distance(self.latest)
+        in_place, recent = seen.shift(self.latest) < _STILL, gap <= GAP
+        if claim := self.claim:
+            chance = 0.0 if seen.card else seen.chance(claim)
+            if in_place and not seen.card and (gap < FLASH or ((recent or on_table) and chance >= _POSSIBLE)):
+                return True
+            return chance >= _RESEMBLES and (in_place or (recent and distance < 1.3))
+        if not self.plain:
+            return recent and distance < 1.3
+        if seen.card is None:
+            return (recent and distance < 0.7) or (on_table and distance < 0.2)
+        chance = self.chance(seen.card)
+        if chance >= _RESEMBLES and recent and distance < 1.3:
+            return True
+        return chance >= _POSSIBLE and distance < 0.25 and not self._strayed and (gap < FLASH or on_table)
+
+    def settle_v(self, rank: int) -> None:
+        """Name a card that was plainly a V, now that the deck's language is known."""
+        card = max((Card(rank, suit) for suit in "CDHS"), key=self.chance)
+        if self.chance(card) > 0.4:
+            self.name = card
+
+
+class Tracker:
+    """Attributes:
+    tracks: In order of first sighting.
+    glimpses: The last few sure names that went by too quickly to count, each with its time.
+    """
+
+    def __init__(self) -> None:
+        self.tracks: list[Track] = []
+        self.glimpses: list[tuple[float, Card]] = []
+        self._began: float | None = None
+        self._last_look = 0.0
+
+    def update(self, time: float, view: View, fresh: bool = True) -> None:
+        """Take one picture's cards. ``fresh`` is False for a repeat of the last view, which is no new evidence."""
+        if self._began is None:
+            self._began, self._last_look = time, time - 1 / 30
+        step = min(time - self._last_look, 0.1)
+        self._last_look = time if fresh else self._last_look
+        matched, rest = self._match_names(view.cards)
+        by_name = dict(matched)
+        options = [
+            (seen.distance(track.latest) + time - track.last, number, at)
+            for at, track in enumerate(self.tracks)
+            for number, seen in enumerate(rest)
+            if track not in matched and track.fits(time, seen, not track.companions.isdisjoint(by_name))
+        ]
+        unmatched = dict(enumerate(rest))
+        for _, number, at in sorted(options):
+            if number in unmatched and self.tracks[at] not in matched:
+                matched[self.tracks[at]] = unmatched.pop(number)
+        beside = dict(matched)
+        for seen in unmatched.values():
+            track = Track(time, seen, seen.unchanged or time - self._began <= _OPENING)
+            track.beside = beside
+            track.twin = any(_twins(time, old, seen) for old in self.tracks if old not in matched)
+            self.tracks.append(track)
+            matched[track] = seen
+        for track, seen in matched.items():
+            track.add(time, step, seen, fresh)
+            track.companions.update(other for other in matched if other.shown and other is not track)
+        self._tidy(time, view, by_name)
+
+    def _match_names(self, cards: tuple[SeenCard, ...]) -> tuple[dict[Track, SeenCard], list[SeenCard]]:
+        owners = {track.claim: track for track in sorted(self.tracks, key=lambda track: track.name is not None)}
+        matched, rest, named = {}, [], dict[Card, SeenCard]()
+        for seen in sorted(cards, key=lambda seen: -seen.confidence):
+            if seen.card in named:  # One of the two is misread, or from another deck.
+                if seen.distance(named[seen.card]) > 0.5:
+                    rest.append(replace(seen, card=None, confidence=0.0, odds=()))
+                continue
+            if seen.card:
+                named[seen.card] = seen
+            if seen.card and seen.card in owners:
+                matched[owners[seen.card]] = seen
+            else:
+                rest.append(seen)
+        return matched, rest
+
+    def _tidy(self, time: float, view: View, by_name: dict[Track, SeenCard]) -> None:
+        names: set[Card] = set()
+        for track in list(self.tracks):
+            if track.ambiguous and not track.name and view.v_rank:
+                track.settle_v(view.v_rank)
+            lost = not track.shown and time - track.last > GAP
+            if lost and track.claim:
+                self.glimpses = [*self.glimpses[-30:], (track.first, track.claim)]
+            # What seemed an unreadable newcomer has turned out to be a card already known.
+            known = track.last < time and not track.claim and any(
+                other.name and other.first < track.first and other not in track.companions and track.fits(time, seen, False)
+                for other, seen in by_name.items()
+            )
+            if lost or known or track.name in names:
+                self.drop(track)
+            elif track.name:
+                names.add(track.name)
+
+    def drop(self, track: Track) -> None:
+        self.tracks.remove(track)
+        track.beside, track.companions = {}, set()
+        for other in self.tracks:
+            other.companions.discard(track)
+
+
+def _twins(time: float, old: Track, seen: SeenCard) -> bool:
+    """Whether a new name has replaced a look-alike on the very spot, as a misreading does."""
+    if not (old.claim and seen.card and time - old.last <= GAP and seen.shift(old.latest) < _STILL):
+        return False
+    return seen.card.rank == old.claim.rank or seen.card.suit == old.claim.suit
