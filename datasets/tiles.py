@@ -1,7 +1,7 @@
 """Training tiles on disk: shards of JPEG pictures with their marks."""
 
 import multiprocessing
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from fifthcard.datasets.pictures import from_jpeg, jpeg
 from fifthcard.datasets.scenes import render_tiles
 
 SHARD = 500
+Review = Callable[[Image, Floats], Floats]
 
 
 def write_shard(path: Path, tiles: Iterable[tuple[Image, Floats]], seed: int) -> None:
@@ -34,16 +35,20 @@ def write_shard(path: Path, tiles: Iterable[tuple[Image, Floats]], seed: int) ->
     unfinished.replace(path)
 
 
-def _render_shard(art: Path | None, job: tuple[Path, int, int]) -> int:
+def _render_shard(art: Path | None, review: Review | None, job: tuple[Path, int, int]) -> int:
     path, seed, count = job
     cv2.setNumThreads(1)
     if not path.exists():
-        write_shard(path, render_tiles(seed, count, load_art(art)), seed)
+        tiles = render_tiles(seed, count, load_art(art))
+        write_shard(path, ((pixels, review(pixels, marks) if review else marks) for pixels, marks in tiles), seed)
     return count
 
 
-def render_shards(folder: Path, count: int, art: Path | None, seed: int) -> list[Path]:
-    """Render ``count`` tiles on all cores, keeping the shards that an earlier run finished."""
+def render_shards(folder: Path, count: int, art: Path | None, seed: int, review: Review | None = None) -> list[Path]:
+    """Render ``count`` tiles on all cores, keeping the shards that an earlier run finished.
+
+    ``review`` may amend each tile's marks.
+    """
     load_art(art)
     folder.mkdir(parents=True, exist_ok=True)
     jobs = [
@@ -55,13 +60,13 @@ def render_shards(folder: Path, count: int, art: Path | None, seed: int) -> list
         ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool,
         tqdm(total=count, desc="rendering", unit="tile", disable=None) as bar,
     ):
-        for done in pool.map(partial(_render_shard, art), jobs):
+        for done in pool.map(partial(_render_shard, art, review), jobs):
             bar.update(done)
     return [path for path, _, _ in jobs]
 
 
 class Tiles:
-    """Shards held in memory, still compressed. A shard named twice is drawn twice as often."""
+    """Shards held in memory, still compressed."""
 
     def __init__(self, shards: Sequence[Path]) -> None:
         self._pictures: list[Image] = []

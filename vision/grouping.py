@@ -24,6 +24,7 @@ class Mark:
     Attributes:
         presence: The probability that it is an index, or a face, at all.
         odds: (56,): the probability of each card of ``DECK``, then of an unsettled V in each suit.
+        glyphs: The probability of each of ``GLYPHS``.
         anchor: (3, 2): its step across, its step down and its centre.
         quad: (4, 2): where it says that its card's corners are.
     """
@@ -31,6 +32,7 @@ class Mark:
     is_face: bool
     presence: float
     odds: Floats
+    glyphs: Floats
     anchor: Floats
     quad: Floats
 

@@ -142,9 +142,8 @@ class IndexRecogniser:
         odds = np.concatenate([joint[:, :, :13].reshape(-1, 52), joint[:, :, 13]], 1)
         # The reader has seen fewer things that are not cards than the detector has, so both must believe in a mark.
         presence = presence * np.clip(0.55 + found.scores, 0, 1)
-        return group_marks(
-            [Mark(found.kinds[at] == FACE, presence[at], odds[at], readings.anchors[at], readings.quads[at]) for at in rows]
-        )
+        columns = found.kinds == FACE, presence, odds, glyphs, readings.anchors, readings.quads
+        return group_marks([Mark(*(column[row] for column in columns)) for row in rows])
 
     def look(self, pixels: Image, effort: Effort, memory: Memory) -> View:
         cards = [card for group in self.groups(pixels, effort, memory) if (card := seen_card(group))]

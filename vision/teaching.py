@@ -1,0 +1,109 @@
+"""Turns photos labelled only with card names into training tiles, by locating each card's indices."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+from tqdm import tqdm
+
+from fifthcard.core.cards import DECK, SUITS, Card
+from fifthcard.core.errors import DatasetError, MediaError
+from fifthcard.core.letters import GLYPHS, ranks_of
+from fifthcard.datasets.arrays import Floats, Image, Rng, log_uniform, placement
+from fifthcard.datasets.camera import photograph
+from fifthcard.datasets.labelled import Labelled
+from fifthcard.datasets.pictures import load_reduced
+from fifthcard.datasets.scenes import TILE, tilt
+from fifthcard.datasets.stage import FACE, FACE_SPAN, INDEX, MARK, moved
+from fifthcard.models.inputs import Pyramid
+from fifthcard.vision.grouping import Group
+from fifthcard.vision.photos import ENOUGH_PIXELS
+from fifthcard.vision.recogniser import PHOTO, IndexRecogniser, Memory
+
+_UNKNOWN = 0.3  # A visibility at which neither network is taught anything about a mark.
+
+
+def _named(groups: list[Group], cards: Sequence[Card]) -> dict[Group, Card] | None:
+    """Give each labelled card to the group most like it; None unless every one finds its own."""
+    groups = [group for group in groups if group.indices and group.presence() > 0.8]
+    options = []
+    for at, group in enumerate(groups):
+        odds = group.odds()
+        for card in cards:
+            as_v = odds[len(DECK) + SUITS.index(card.suit)] * (card.rank in ranks_of("V"))
+            options.append((odds[DECK.index(card)] + as_v, at, card))
+    named: dict[Group, Card] = {}
+    for chance, at, card in sorted(options, reverse=True):
+        last_one = len(groups) == len(cards) == len(named) + 1
+        if groups[at] not in named and card not in named.values() and (chance > 0.02 or last_one):
+            named[groups[at]] = card
+    return named if len(named) == len(cards) else None
+
+
+def _records(group: Group, card: Card | None) -> list[tuple[object, ...]]:
+    corners = group.corners()
+    quad, centre = np.stack([corners.real, corners.imag], 1), np.array([corners.mean().real, corners.mean().imag])
+    label = (0, 0, False, False)
+    if card:
+        likeness = sum(mark.glyphs for mark in group.indices) * np.array([card.rank in ranks_of(g) for g in GLYPHS])
+        label = (int(likeness.argmax()), SUITS.index(card.suit), False, False)
+
+    def record(kind: int, seen: float, across: Floats, down: Floats, middle: Floats) -> tuple[object, ...]:
+        return (kind, *label, (seen, seen), (middle - down / 2, middle + down / 2), across, quad)
+
+    rows = [record(FACE if mark.is_face else INDEX, 1 if card else _UNKNOWN, *mark.anchor) for mark in group.marks]
+    # What was not found may still be there, and must not be learned as background.
+    for across, down, middle in (mark.anchor for mark in group.indices):
+        if all(np.hypot(*(2 * centre - middle - other.anchor[2])) > 2 * np.hypot(*down) for other in group.indices):
+            rows.append(record(INDEX, _UNKNOWN, -across, -down * 1.3, 2 * centre - middle))
+    if not group.face:
+        rows.append(record(FACE, _UNKNOWN, quad[1] - quad[0], (quad[3] - quad[0]) * FACE_SPAN, centre))
+    return rows
+
+
+def _tile(rng: Rng, picture: Pyramid, marks: Floats) -> tuple[Image, Floats]:
+    """A random view of part of a photo, mostly about one of its indices."""
+    known = marks[(marks["kind"] == INDEX) & (marks["visible"][:, 0] == 1)]
+    centre, length = rng.uniform(0, (picture.width, picture.height)), max(picture.width, picture.height) / 40
+    if len(known):
+        mark = known[rng.integers(len(known))]
+        length = float(np.hypot(*(mark["points"][1] - mark["points"][0])))
+        if rng.random() < 0.88:
+            centre = mark["points"].mean(0) + rng.uniform(0, 0.6) * (mark["quad"].mean(0) - mark["points"].mean(0))
+    scale = min(log_uniform(rng, 6, 32) / length, 1.4)
+    view = placement(*rng.uniform(0.3, 0.7, 2) * TILE, rng.uniform(0, 360)) @ tilt(rng, 0.75, 0)
+    matrix = view @ placement(*-centre * scale, scale=scale)
+    warp = placement(-0.5, -0.5) @ view @ placement(*0.5 - centre * scale)
+    pixels = cv2.warpAffine(picture.scaled(scale), warp[:2], (TILE, TILE), borderValue=rng.uniform(0, 200, 3).tolist())
+    marks = moved(marks, matrix)
+    inside = ((marks["points"] > 2) & (marks["points"] < TILE - 2)).all(2)
+    marks["visible"] = np.where(inside.all(1, keepdims=True), marks["visible"], _UNKNOWN)
+    if rng.random() < 0.6:
+        pixels = photograph(rng, pixels, length * scale, harshness=0.8)
+    return pixels, marks[inside.any(1)]
+
+
+def photo_tiles(
+    pictures: Sequence[Labelled], recogniser: IndexRecogniser, count: int, seed: int
+) -> Iterator[tuple[Image, Floats]]:
+    """About ``count`` tiles with ``MARK`` records, from those photos in which every labelled card can be located."""
+    rng, used = np.random.default_rng(seed), 0
+    total = sum(1 + min(len(picture.cards), 5) for picture in pictures)
+    bar = tqdm(pictures, "locating indices", unit="photo", disable=None)
+    for picture in bar:
+        try:
+            pixels, memory = load_reduced(picture.path, ENOUGH_PIXELS)[0], Memory()
+        except MediaError as error:
+            bar.write(f"left out: {error}")
+            continue
+        groups = recogniser.groups(pixels, PHOTO, memory)
+        if (named := _named(groups, picture.cards)) is None:
+            continue
+        used += bool(named)
+        marks = np.array([row for group in groups for row in _records(group, named.get(group))], MARK)
+        pyramid = Pyramid(cv2.flip(pixels, 1) if memory.mirrored else pixels)
+        for _ in range(max(1, round(count * (1 + min(len(named), 5)) / total))):
+            yield _tile(rng, pyramid, marks)
+    if not used:
+        raise DatasetError("no card's index could be located in these photos: take them closer, one card in each")
+    tqdm.write(f"learning from {used} of {len(pictures)} photos; in the others not every card could be located")
