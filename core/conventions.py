@@ -135,7 +135,9 @@ def layouts(hand: str | Iterable[Card | str], convention: Convention | str = "ac
     """Every legal layout of five cards, the contest's own choice first."""
     rules = preset(convention)
     cards = sorted(distinct(hand, 5), key=rules.height)
-    pairs = [(step, key, hidden) for key, hidden in permutations(cards, 2) if 0 < (step := steps_between(key, hidden)) < 7]
+    pairs = [
+        (step, key, hidden) for key, hidden in permutations(cards, 2) if 0 < (step := steps_between(key, hidden)) < 7
+    ]
     pairs.sort(key=lambda pair: (rules.suits.index(pair[2].suit), rules.height(pair[2]), pair[0]))
     found = []
     for step, key, hidden in pairs:

@@ -108,9 +108,13 @@ def _table_entries(path: Path, header: list[str], rows: Iterable[tuple[int, list
 
 def _yolo_entry(picture: Path, names: dict[str, str], source: str) -> Entry:
     parts = list(picture.with_suffix(".txt").parts)
-    options = [Path(*parts[:at], "labels", *parts[at + 1 :]) for at, part in enumerate(parts) if part.lower() == "images"]
+    options = [
+        Path(*parts[:at], "labels", *parts[at + 1 :]) for at, part in enumerate(parts) if part.lower() == "images"
+    ]
     label = next((option for option in (*options[::-1], Path(*parts)) if option.is_file()), None)
-    classes = [line.split()[0].removesuffix(".0") for line in read_text(label).splitlines() if line.strip()] if label else []
+    classes = (
+        [line.split()[0].removesuffix(".0") for line in read_text(label).splitlines() if line.strip()] if label else []
+    )
     return Entry(picture, [names.get(number, f"class {number}") for number in classes], source)
 
 
@@ -142,13 +146,17 @@ def read_yolo(path: Path) -> Iterator[Entry]:
                     seen.add(picture)
                     yield _yolo_entry(picture, names, split)
     if not seen:
-        raise DatasetError(f"found no pictures for {path}; tried {', '.join(map(str, dict.fromkeys(tried))) or 'no split'}")
+        raise DatasetError(
+            f"found no pictures for {path}; tried {', '.join(map(str, dict.fromkeys(tried))) or 'no split'}"
+        )
 
 
 def _listed_pictures(place: Path) -> list[Path]:
     if place.is_dir():
         return sorted(filter(_is_picture, place.rglob("*")))
-    return [_find(line, place.parent, place.parent / "images") for line in read_text(place).splitlines() if line.strip()]
+    return [
+        _find(line, place.parent, place.parent / "images") for line in read_text(place).splitlines() if line.strip()
+    ]
 
 
 def read_darknet(classes: Path, files: list[Path]) -> Iterator[Entry]:

@@ -54,7 +54,10 @@ def _readings(path: Path) -> Iterator[tuple[str, Iterable[Entry]]]:
         return [file for file in files if file.suffix.lower() in suffixes]
 
     tables = ending(*_TABLES) if alone else ending(*_TABLES[:2])
-    yield "CSV", (entry for file in tables for entry in formats.read_table(file, alone or file.stem.lower() == "labels"))
+    yield (
+        "CSV",
+        (entry for file in tables for entry in formats.read_table(file, alone or file.stem.lower() == "labels")),
+    )
     for file in ending(".yaml", ".yml"):
         yield "YOLO", formats.read_yolo(file)
     yield "COCO", (entry for file in ending(".json") for entry in formats.read_coco(file))

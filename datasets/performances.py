@@ -24,7 +24,10 @@ def _smudged(face: Face) -> Face:
     """The face with its indices blurred past reading."""
     pixels = face.pixels.copy()
     for boxes in face.indices:
-        (left, top), (right, bottom) = (boxes[:, :2].min(0) - 3).clip(0).astype(int), boxes[:, 2:].max(0).astype(int) + 3
+        (left, top), (right, bottom) = (
+            (boxes[:, :2].min(0) - 3).clip(0).astype(int),
+            boxes[:, 2:].max(0).astype(int) + 3,
+        )
         corner = pixels[top:bottom, left:right, :3]
         corner[:] = cv2.blur(corner, (bottom - top, bottom - top))
     return replace(face, pixels=pixels)

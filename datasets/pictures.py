@@ -38,13 +38,17 @@ def load_reduced(path: Path, enough: int | None = None, alpha: bool = False) -> 
             if opened.width * opened.height > MAX_PIXELS:
                 raise PIL.Image.DecompressionBombError
             if enough:
-                opened.draft("RGB", (max(1, opened.width * enough // longest), max(1, opened.height * enough // longest)))
+                opened.draft(
+                    "RGB", (max(1, opened.width * enough // longest), max(1, opened.height * enough // longest))
+                )
             PIL.ImageOps.exif_transpose(opened, in_place=True)
             picture: PIL.Image.Image = opened
             if picture.mode.startswith("I"):  # Pillow clips 16-bit grey instead of scaling it.
                 picture = PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
             if picture.has_transparency_data and not alpha:
-                picture = PIL.Image.alpha_composite(PIL.Image.new("RGBA", picture.size, "grey"), picture.convert("RGBA"))
+                picture = PIL.Image.alpha_composite(
+                    PIL.Image.new("RGBA", picture.size, "grey"), picture.convert("RGBA")
+                )
             mode, swap = ("RGBA", cv2.COLOR_RGBA2BGRA) if alpha else ("RGB", cv2.COLOR_RGB2BGR)
             pixels = np.asarray(picture if picture.mode == mode else picture.convert(mode))
             return cv2.cvtColor(pixels, swap), longest / max(picture.size)

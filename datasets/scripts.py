@@ -5,7 +5,6 @@ Places are in card heights from the middle of the view, which reaches 2.2 to eac
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -136,7 +135,9 @@ def _together(layout: str) -> Callable[[Script, Rng, float], None]:
         script.fourth_at = 0.5 + pace * pick(rng, [0.01, 0.5, 1.5])
         for card, place in zip(cards, _row(rng, len(cards), layout)):
             away = place._replace(time=0.5, x=place.x + dx, y=place.y + dy)
-            script.actors.append(Actor(card, [away, place._replace(time=script.fourth_at), place._replace(time=_LATER)]))
+            script.actors.append(
+                Actor(card, [away, place._replace(time=script.fourth_at), place._replace(time=_LATER)])
+            )
 
     return play
 
@@ -200,7 +201,9 @@ def _slip(script: Script, rng: Rng, pace: float, stray: Card) -> None:
         script.actors.insert(1, Actor(None, [Key(time, place.x, y, 0, 1, 2) for time, y in moments], is_hand=True))
     elif script.slip == "flash":
         start = pick(rng, [0.3, cards[which + 1].keys[0].time - 0.05])
-        script.actors.append(Actor(stray, [Key(start, -1.7, -0.65, 10), Key(start + rng.uniform(0.04, 0.13), -1.6, -0.65, 10)]))
+        script.actors.append(
+            Actor(stray, [Key(start, -1.7, -0.65, 10), Key(start + rng.uniform(0.04, 0.13), -1.6, -0.65, 10)])
+        )
     elif script.slip == "scenery":
         place = Key(0, pick(rng, [-1.8, 1.8]), -0.7, rng.normal(0, 8), 1, 0.85)
         script.actors.insert(0, Actor(stray, [place, place._replace(time=_LATER)]))
@@ -225,15 +228,29 @@ def random_script(seed: int, convention: Convention, case: tuple[str, str] | Non
     """A performance of the given style and slip; by default successive seeds go through all ``CASES`` in turn."""
     rng = np.random.default_rng([3, seed])
     style, slip = case or CASES[seed % len(CASES)]
-    for _ in count():
+    while True:
         stray, *hand = (DECK[at] for at in rng.permutation(52)[:6])
         trick = pick(rng, layouts(hand, convention))
         if slip == "impossible":
             trick = Layout(tuple(hand[:4]), convention.named(hand[:4]))
         if (slip == "impossible") == (trick.hidden in trick.shown):
             break
-    script, pace = Script(style, slip, trick, legal=slip != "impossible"), 0.3 if slip == "fast" else rng.uniform(0.55, 0.9)
+    script, pace = (
+        Script(style, slip, trick, legal=slip != "impossible"),
+        0.3 if slip == "fast" else rng.uniform(0.55, 0.9),
+    )
     STYLES[style](script, rng, pace)
     _slip(script, rng, pace, stray)
     script.duration = max(script.duration, script.fourth_at + 1.2)
+    return script
+
+
+def demo_script(seed: int, convention: Convention) -> Script:
+    """An unhurried row, clear of the overlay, with time left to enjoy the reveal."""
+    rng = np.random.default_rng([5, seed])
+    trick = pick(rng, layouts([DECK[at] for at in rng.permutation(52)[:5]], convention))
+    script = Script("row from the left", "none", trick)
+    places = [Key(0, 0.84 * at - 1.55, -0.22 + rng.normal(0, 0.02), rng.normal(0, 2.5)) for at in range(4)]
+    _dealt(lambda _: places)(script, rng, 1.0)
+    script.duration = script.fourth_at + 3
     return script

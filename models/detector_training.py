@@ -139,6 +139,8 @@ def export_detector(network: Any, folder: Path) -> None:
     save_weights(network, folder / "detector.npz")
     network.pt_path, network.task = str(folder / "checkpoints" / "detector.pt"), "pose"
     exporter = Exporter(overrides={"format": "onnx", "imgsz": TILE, "dynamic": True, "simplify": False, "opset": 17})
-    whole = onnx.shape_inference.infer_shapes(onnx.load(exporter(model=network.to(memory_format=torch.contiguous_format))))
+    whole = onnx.shape_inference.infer_shapes(
+        onnx.load(exporter(model=network.to(memory_format=torch.contiguous_format)))
+    )
     maps = [node.output[0] for node in whole.graph.node if node.op_type == "Conv"][-2:]
     onnx.save(onnx.utils.Extractor(whole).extract_model(["images"], maps), folder / "detector.onnx")

@@ -53,7 +53,9 @@ class Muon(torch.optim.AdamW):
             update /= update.norm() + 1e-7
             for _ in range(5):  # A Newton-Schulz iteration drives every singular value towards 1.
                 gram = update @ update.T
-                update = torch.addmm(update, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), update, beta=3.4445)
+                update = torch.addmm(
+                    update, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), update, beta=3.4445
+                )
             weight.data.mul_(1 - group["lr"] * group["weight_decay"])
             weight.data.add_(update.view(weight.shape), alpha=-0.2 * group["lr"] * max(update.shape) ** 0.5)
             weight.grad = None

@@ -113,7 +113,11 @@ def _reader_samples(rng: Rng, pixels: Image, marks: Floats) -> tuple[Image, Floa
     length, seen = _lengths(marks["points"]), marks["visible"][:, 0]
     odds = np.select(
         [(marks["kind"] == INDEX) & (seen > 0.45), (marks["kind"] == FACE) & (seen > 0.55), marks["kind"] == DECOY],
-        [np.minimum(1, (length / 11) ** 2.5), np.minimum(0.3, length / 250), np.minimum(0.5, length / 20) * (seen > 0.5)],
+        [
+            np.minimum(1, (length / 11) ** 2.5),
+            np.minimum(0.3, length / 250),
+            np.minimum(0.5, length / 20) * (seen > 0.5),
+        ],
         0.3 * (marks["kind"] == INDEX) * (seen < 0.2),
     )
     chosen = rng.permutation(marks[rng.random(len(marks)) < odds])[:7]

@@ -87,7 +87,9 @@ def _fit(network: str, folder: Path, shards: tuple[Path, ...], recipe: Recipe, d
 
     cv2.setNumThreads(1)
     samples = recipe.detector_samples if network == "detector" else recipe.reader_samples
-    job = Job(folder, shards, samples, recipe.rate, recipe.base, device, max(1, (os.cpu_count() or 2) // 2), recipe.seed)
+    job = Job(
+        folder, shards, samples, recipe.rate, recipe.base, device, max(1, (os.cpu_count() or 2) // 2), recipe.seed
+    )
     if network == "detector":
         from fifthcard.models.detector_training import train_detector
 

@@ -14,6 +14,7 @@ from fifthcard.datasets.performances import Film
 from fifthcard.datasets.scripts import random_script
 from fifthcard.vision.events import Event
 from fifthcard.vision.frames import Frame
+from fifthcard.vision.performance import Performance
 from fifthcard.vision.recogniser import Recogniser
 from fifthcard.vision.sources import open_source
 from fifthcard.vision.watcher import Watcher
@@ -68,7 +69,7 @@ def judge_clip(clip: Clip, recogniser: Recogniser, convention: Convention, lette
     events, error = [], None
     try:
         with contextlib.closing(open_source(clip.path)) as source:
-            for step in Watcher(recogniser, convention, letters).run(source.frames()):
+            for step in Watcher(recogniser, Performance(convention), letters).run(source.frames()):
                 events += step.events
     except MediaError as failure:
         error = str(failure)
@@ -81,7 +82,7 @@ def judge_rendered(seed: int, art: Art, recogniser: Recogniser, convention: Conv
     """Film the performance of this seed and watch it."""
     script = random_script(seed, convention)
     frames = (Frame.of(pixels, time) for time, pixels in Film(script, seed, art).frames())
-    events = [event for step in Watcher(recogniser, convention).run(frames) for event in step.events]
+    events = [event for step in Watcher(recogniser, Performance(convention)).run(frames) for event in step.events]
     if not script.legal:  # Seeing through a slip to the card that was meant is no fault.
         events = [event for event in events if (event.shown, event.hidden) != script.trick]
     name = f"{seed}: {script.style}, {script.slip}"
@@ -93,7 +94,10 @@ def totals(verdicts: Sequence[Verdict]) -> dict[str, float | None]:
     return {
         "videos": len(verdicts),
         "exact": sum(verdict.exact for verdict in verdicts) / len(verdicts),
-        **{name: sum(getattr(verdict, name) for verdict in verdicts) for name in ("tricks", "right", "withheld", "wrong")},
+        **{
+            name: sum(getattr(verdict, name) for verdict in verdicts)
+            for name in ("tricks", "right", "withheld", "wrong")
+        },
         "median_delay": round(median(delays), 3) if delays else None,
         "worst_delay": max(delays, default=None),
     }

@@ -6,9 +6,21 @@ from typing import Literal
 from fifthcard.core.cards import Card, join
 
 Kind = Literal[
-    "card", "unreadable", "removed", "reveal", "cue", "withheld", "confirmed", "differs", "reset", "hint", "peek"
+    "card",
+    "unreadable",
+    "removed",
+    "reveal",
+    "cue",
+    "withheld",
+    "confirmed",
+    "differs",
+    "reset",
+    "hint",
+    "peek",
+    "layout",
 ]
 Command = Literal["undo", "new", "reverse", "cue"]
+LOST = "camera lost: trying again"
 
 
 @dataclass(frozen=True)
@@ -48,6 +60,8 @@ class Event:
                 return f"card {self.position} removed"
             case "reveal" if self.shown and self.hidden:
                 return f"{join(self.shown)} -> {self.hidden}, the {self.hidden.name}"
+            case "layout" if self.shown:
+                return f"hide {self.hidden} and show {join(self.shown)}"
             case "confirmed":
                 return f"confirmed: {self.card}"
             case "differs":
@@ -88,6 +102,8 @@ class Board:
             case "reveal":
                 since = None if event.held else event.time
                 return replace(blank, slots=event.shown or (), hidden=event.hidden, public_since=since)
+            case "layout":
+                return replace(blank, slots=event.shown or (), message=str(event))
             case "cue":
                 return replace(self, public_since=event.time)
             case "withheld":

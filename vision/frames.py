@@ -66,6 +66,8 @@ class Unpacker:
             width = round(picture.width * self._widen)
             return upright(self._colour.reformat(picture, width, format="bgr24", threads=1).to_ndarray())
 
-        plane = (picture if picture.format.name in _PLANAR else self._grey.reformat(picture, 512, 288, "gray")).planes[0]
+        plane = (picture if picture.format.name in _PLANAR else self._grey.reformat(picture, 512, 288, "gray")).planes[
+            0
+        ]
         grey = np.frombuffer(memoryview(plane), np.uint8).reshape(plane.height, -1)[:, : plane.width]
         return Frame(time, cv2.resize(upright(_shrunk(grey)), THUMBNAIL), convert, sound)

@@ -104,7 +104,9 @@ def _pair_indices(indices: list[Mark]) -> list[Group]:
     odds, centres = np.array([mark.odds for mark in indices]), np.array([mark.corners.mean() for mark in indices])
     agreement, heights = odds @ odds.T, np.array([mark.height for mark in indices])
     near = np.triu(abs(centres - centres[:, None]) < heights * np.where(agreement > 0.5, 1.1, 0.45), 1)
-    pairs = [(agreement[i, j] < 0.5, _cost(indices[i], indices[j], agreement[i, j]), i, j) for i, j in np.argwhere(near)]
+    pairs = [
+        (agreement[i, j] < 0.5, _cost(indices[i], indices[j], agreement[i, j]), i, j) for i, j in np.argwhere(near)
+    ]
     for differ, cost, i, j in sorted(pairs):
         a, b = group_of[indices[i]], group_of[indices[j]]
         if cost >= 1 or a is b:

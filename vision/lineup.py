@@ -72,7 +72,9 @@ def _carried(a: Track, b: Track, time: float) -> bool:
     """Whether two cards have moved as one since the later appeared: a row sliding in, or a camera panning."""
     if a not in b.beside or not (in_view(a, time) and in_view(b, time)):
         return False
-    moves = [complex(*now.centre) - complex(*then.centre) for now, then in ((a.latest, b.beside[a]), (b.latest, b.start))]
+    moves = [
+        complex(*now.centre) - complex(*then.centre) for now, then in ((a.latest, b.beside[a]), (b.latest, b.start))
+    ]
     return min(map(abs, moves)) > 0.4 * b.latest.height and abs(moves[0] - moves[1]) < 0.3 * b.latest.height
 
 
@@ -108,8 +110,12 @@ def line_up(tracks: Sequence[Track], time: float, order: str, backwards: bool) -
     wave = {track: together[:at].count(False) for at, track in enumerate(by_time)}
     agrees = all(wave[a] <= wave[b] for a, b in pairwise(row))
     three_at_once = any(a and b for a, b in pairwise(together))
-    if agrees or quick or len(carried) > 1 or (three_at_once and fanned) or (
-        motionless and (swept or three_at_once or sum(gaps) < 0.75)
+    if (
+        agrees
+        or quick
+        or len(carried) > 1
+        or (three_at_once and fanned)
+        or (motionless and (swept or three_at_once or sum(gaps) < 0.75))
     ):
         # A fifth card, if there is one, would come to light at the same pace as these did.
         pace = min(1.0, 1.4 * sum(gaps) / 3) if swept or carried else 0.0

@@ -50,7 +50,9 @@ class Lookout:
         view = self._recogniser.look(frame.pixels, FRAME, self._memory)
         altered = cv2.absdiff(frame.thumbnail, self._opening)
         shrink = np.divide(THUMBNAIL, frame.pixels.shape[1::-1])
-        cards = [replace(card, unchanged=bool(_patch(altered, card, shrink).max() < _CHANGE + 5)) for card in view.cards]
+        cards = [
+            replace(card, unchanged=bool(_patch(altered, card, shrink).max() < _CHANGE + 5)) for card in view.cards
+        ]
         self.view = replace(view, cards=tuple(cards))
         unread = [card for card in cards if not card.card and not card.ambiguous]
         if brightest < _DARK and (unread or not cards):

@@ -105,11 +105,22 @@ class Overlay:
             notes = [(note, ink) for note, ink in ((board.message, AMBER), (board.hint, IVORY)) if note]
             for line, (note, ink) in enumerate(notes):
                 size = round(min(22 * unit, 1.8 * width / (len(note) + 4)))
-                pill(note[0].upper() + note[1:], size, ink).stamp(pixels, width / 2, margin + line * 46 * unit, (0.5, 0))
+                pill(note[0].upper() + note[1:], size, ink).stamp(
+                    pixels, width / 2, margin + line * 46 * unit, (0.5, 0)
+                )
         if board.hidden and board.public_since is not None:
             self._reveal(board, board.hidden, time - board.public_since, unit).stamp(
                 pixels, width - margin, height - margin, (1, 1)
             )
+
+    def stalled(self, pixels: Image, board: Board) -> Image:
+        """What to show while the source is lost, given the last frame drawn."""
+        if self._clean or not board.hint:
+            return pixels
+        dimmed: Image = pixels // 3
+        notice = pill(board.hint.capitalize(), round(30 * _unit(pixels)), AMBER)
+        notice.stamp(dimmed, pixels.shape[1] / 2, pixels.shape[0] / 2, (0.5, 0.5))
+        return dimmed
 
     def _reveal(self, board: Board, hidden: Card, age: float, unit: float) -> Sprite:
         progress = min(1.0, max(0.0, age / _TURN))

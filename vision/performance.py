@@ -42,8 +42,7 @@ class Performance:
         self._accounted: set[Track] = set()
 
     def curious(self, time: float) -> bool:
-        """Whether a card that has just appeared is still without a name, so that every frame counts."""
-        return any(not t.name and time - t.first < 1.0 and in_view(t, time) for t in self._tracker.tracks)
+        return self._tracker.curious(time)
 
     def update(self, time: float, view: View, fresh: bool = True) -> list[Event]:
         """Take the cards seen at this time. ``fresh`` is False when the last view is repeated for a still picture."""
@@ -77,7 +76,9 @@ class Performance:
     def _forget(self, time: float, view: View) -> None:
         for track, there in list(self._dismissed.items()):
             # A card under another is still there.
-            if track.last == time or any(seen.distance(track.latest) < 0.3 for seen in view.cards if time - there < 0.2):
+            if track.last == time or any(
+                seen.distance(track.latest) < 0.3 for seen in view.cards if time - there < 0.2
+            ):
                 self._dismissed[track] = time
             elif time - there > _AFRESH_AFTER and track in self._tracker.tracks:
                 self._tracker.drop(track)
@@ -135,7 +136,9 @@ class Performance:
         others = [track for track in self._candidates() if track not in members and in_view(track, time)]
         # Whatever has only just appeared may yet prove to be a card that belongs before, or among, these.
         newest = max((track.first for track in members), default=time)
-        waiting = any(not track.shown and time - track.first < 0.35 and track.looks > (track.first > newest) for track in others)
+        waiting = any(
+            not track.shown and time - track.first < 0.35 and track.looks > (track.first > newest) for track in others
+        )
         waiting |= any(not t.name and time - t.first < _PATIENCE and in_view(t, time) for t in members)
         if waiting:
             return []

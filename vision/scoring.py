@@ -1,35 +1,19 @@
 """Scores the recogniser on a labelled set of photos."""
 
-import os
 import time
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from fifthcard.core.cards import RANKS, Card
 from fifthcard.core.conventions import Convention
 from fifthcard.core.errors import MediaError
 from fifthcard.datasets.labelled import Labelled
+from fifthcard.vision.parallel import on_all_cores
 from fifthcard.vision.photos import Reading, read_file
 from fifthcard.vision.recogniser import Recogniser
 
 GALLERY_SIZE = 120
-_In, _Out = TypeVar("_In"), TypeVar("_Out")
-
-
-def on_all_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
-    """Like ``map``, in threads, with only a few items in hand at a time."""
-    workers = min(os.cpu_count() or 1, 8)
-    with ThreadPoolExecutor(workers) as pool:
-        running: deque[Future[_Out]] = deque()
-        for item in items:
-            running.append(pool.submit(work, item))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
 
 
 @dataclass(frozen=True)
@@ -146,7 +130,9 @@ class Score:
         if counts["rows"]:
             lines.append(f"order      {counts['rows_in_order']} of the {counts['rows_exact']} rows read exactly")
         if counts["tricks"]:
-            lines.append(f"decoded    {counts['tricks_right']} of {counts['tricks']} right, {counts['tricks_wrong']} wrong")
+            lines.append(
+                f"decoded    {counts['tricks_right']} of {counts['tricks']} right, {counts['tricks_wrong']} wrong"
+            )
         return [*lines, f"time       {1000 * self.seconds / total.images:.1f} ms per image"]
 
 

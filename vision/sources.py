@@ -2,14 +2,12 @@
 
 import contextlib
 import os
-import queue
 import re
 import sys
 import threading
 import time as clock
 from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # github.com/opencv/opencv/issues/17687
 os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
@@ -20,7 +18,9 @@ import av
 from av.container import InputContainer
 
 from fifthcard.core.errors import MediaError
+from fifthcard.datasets.arrays import Image
 from fifthcard.vision.frames import Frame, Unpacker
+from fifthcard.vision.parallel import ahead
 
 MAX_SIDE = 8192
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
@@ -29,42 +29,12 @@ _ADVICE = {
     "darwin": "allow it in System Settings > Privacy & Security > Camera",
     "win32": "allow it in Settings > Privacy & security > Camera",
 }
-_Item = TypeVar("_Item")
 
 
 def redacted(url: str) -> str:
     """A URL without its user name, password and query, any of which may be a secret."""
     url = re.sub(r"(?<=://).*@", "***@", url, flags=re.DOTALL)
     return re.sub(r"(?i)(\?|pass(?:word|wd)?=|pwd=).*", r"\1***", url)
-
-
-def _ahead(items: Iterator[_Item], depth: int) -> Generator[_Item, None, None]:
-    """Draw on an iterator from another thread, a few items ahead of the caller."""
-    ready: queue.Queue[tuple[_Item] | Exception | None] = queue.Queue(depth)
-    stop = threading.Event()
-
-    def fill() -> None:
-        try:
-            for item in items:
-                ready.put((item,))
-                if stop.is_set():
-                    return
-            ready.put(None)
-        except Exception as error:
-            ready.put(error)
-
-    thread = threading.Thread(target=fill, daemon=True)
-    thread.start()
-    try:
-        while (entry := ready.get()) is not None:
-            if isinstance(entry, Exception):
-                raise entry
-            yield entry[0]
-    finally:
-        stop.set()
-        while thread.is_alive():
-            with contextlib.suppress(queue.Empty):
-                ready.get(timeout=0.01)
 
 
 def _open(address: str, name: str, options: dict[str, str]) -> InputContainer:
@@ -92,7 +62,7 @@ def _open(address: str, name: str, options: dict[str, str]) -> InputContainer:
 class Recording:
     """A video of known length. Every frame is given, with the sound that precedes it."""
 
-    live = False
+    live, threads = False, 2
 
     def __init__(self, container: InputContainer, name: str) -> None:
         self.name, self._container = name, container
@@ -104,13 +74,17 @@ class Recording:
         """The file's own timestamp for time 0."""
         self.duration = container.duration / av.time_base if container.duration else None
         self.last_sound: list[av.Packet[av.AudioStream]] = []
+        """The sound that follows the latest frame."""
+        self._frames = ahead(self._decode(), 3)
 
     def _decode(self) -> Iterator[Frame]:
         unpacker, time, reached, packets, damaged = Unpacker(self._video), None, 0.0, 0, False
         try:
             for packet in self._container.demux(*filter(None, (self._video, self.sound))):
                 if packet.pts is not None and packet.time_base:
-                    reached = max(reached, float((packet.pts + (packet.duration or 0)) * packet.time_base) - self.origin)
+                    reached = max(
+                        reached, float((packet.pts + (packet.duration or 0)) * packet.time_base) - self.origin
+                    )
                 if packet.stream is not self._video:
                     self.last_sound += [packet] * (packet.size > 0)  # type: ignore[list-item]
                     continue
@@ -138,9 +112,10 @@ class Recording:
             raise MediaError(f"{self.name} is damaged or cut short: the results stop at {time:.1f} s")
 
     def frames(self) -> Generator[Frame | None, None, None]:
-        return _ahead(self._decode(), 3)
+        return self._frames
 
     def close(self) -> None:
+        self._frames.close()  # The decoding thread must stop before its file goes.
         self._container.close()
 
 
@@ -150,7 +125,8 @@ class Live:
     Time stands still while it is lost, so that no trick times out meanwhile.
     """
 
-    live, sound, duration, rate = True, None, None, 30.0
+    live, sound, origin, rate, duration = True, None, 0.0, 30.0, None
+    threads = 1  # For the networks: one is quick enough, and costs the least CPU time.
 
     def __init__(self, name: str, connect: Callable[[], Generator[Frame, None, None]], patience: float) -> None:
         self.name, self._connect, self._patience = name, connect, patience
@@ -236,12 +212,29 @@ def _stream_frames(url: str, opened: list[InputContainer]) -> Generator[Frame, N
         try:
             for packet in container.demux(video=0):
                 with contextlib.suppress(av.InvalidDataError):
-                    yield from (unpacker.frame(picture, 0.0, []) for picture in container.streams.video[0].decode(packet))
+                    yield from (
+                        unpacker.frame(picture, 0.0, []) for picture in container.streams.video[0].decode(packet)
+                    )
         except av.FFmpegError:
             return
 
 
-Source = Recording | Live
+class Drawn:
+    """Frames that are made as they are needed, each with its time."""
+
+    live, sound, origin, rate, threads = False, None, 0.0, 30.0, 1
+
+    def __init__(self, pictures: Iterator[tuple[float, Image]], duration: float) -> None:
+        self._pictures, self.duration = pictures, duration
+
+    def frames(self) -> Generator[Frame | None, None, None]:
+        return ahead((Frame.of(pixels, time) for time, pixels in self._pictures), 3)
+
+    def close(self) -> None:
+        """Nothing is held open."""
+
+
+Source = Recording | Live | Drawn
 
 
 def open_source(source: str | int | Path) -> Source:
@@ -258,6 +251,8 @@ def open_source(source: str | int | Path) -> Source:
         return Live(redacted(text), lambda: _stream_frames(text, opened), patience=30)
     path = Path(source)
     if not path.is_file() or not path.stat().st_size:
-        raise MediaError(f"{path} {'is empty' if path.is_file() else 'is not a file' if path.exists() else 'does not exist'}")
+        raise MediaError(
+            f"{path} {'is empty' if path.is_file() else 'is not a file' if path.exists() else 'does not exist'}"
+        )
     # A playlist may name remote files; a local video must not reach the network.
     return Recording(_open(f"file:{path}", text, {"protocol_whitelist": "file"}), text)

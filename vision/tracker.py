@@ -100,7 +100,7 @@ class Track:
         self.ambiguous |= seen.ambiguous
         if seen.card:
             self._sure[seen.card] += 1
-        if seen.guess and seen.confidence >= 0.75:
+        if seen.guess and (seen.card or seen.confidence >= 0.75):
             weight = 1.0 if seen.confidence >= 0.97 else 0.5 if seen.card else 0.08
             self._evidence[seen.guess] = self._evidence.get(seen.guess, 0.0) + weight * step
         if not self._strayed:
@@ -178,6 +178,10 @@ class Tracker:
             track.companions.update(other for other in matched if other.shown and other is not track)
         self._tidy(time, view, by_name)
 
+    def curious(self, time: float) -> bool:
+        """Whether a card that has just appeared is still without a name, so that every frame counts."""
+        return any(not track.name and time - track.first < 0.7 and time - track.last < 0.1 for track in self.tracks)
+
     def _match_names(self, cards: tuple[SeenCard, ...]) -> tuple[dict[Track, SeenCard], list[SeenCard]]:
         owners = {track.claim: track for track in sorted(self.tracks, key=lambda track: track.name is not None)}
         matched, rest, named = {}, [], dict[Card, SeenCard]()
@@ -203,9 +207,16 @@ class Tracker:
             if lost and track.claim:
                 self.glimpses = [*self.glimpses[-30:], (track.first, track.claim)]
             # What seemed an unreadable newcomer has turned out to be a card already known.
-            known = track.last < time and not track.claim and any(
-                other.name and other.first < track.first and other not in track.companions and track.fits(time, seen, False)
-                for other, seen in by_name.items()
+            known = (
+                track.last < time
+                and not track.claim
+                and any(
+                    other.name
+                    and other.first < track.first
+                    and other not in track.companions
+                    and track.fits(time, seen, False)
+                    for other, seen in by_name.items()
+                )
             )
             if lost or known or track.name in names:
                 self.drop(track)

@@ -4,15 +4,14 @@ import queue
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from fifthcard.core.conventions import Convention
-from fifthcard.vision.events import Command, Event
+from fifthcard.vision.assistant import Assistant
+from fifthcard.vision.events import LOST, Command, Event
 from fifthcard.vision.frames import Frame
 from fifthcard.vision.lookout import Lookout
 from fifthcard.vision.performance import Performance
 from fifthcard.vision.recogniser import Recogniser
 from fifthcard.vision.sightings import View
 
-LOST = "camera lost: trying again"
 _HINT_AFTER, _HINT_FOR = 0.7, 2.0
 
 
@@ -30,12 +29,10 @@ class Watcher:
     commands: Any thread may put commands here; they take effect at the next step.
     """
 
-    def __init__(
-        self, recogniser: Recogniser, convention: Convention, letters: str | None = None, on_cue: bool = False
-    ) -> None:
+    def __init__(self, recogniser: Recogniser, role: Performance | Assistant, letters: str | None = None) -> None:
         self.commands: queue.SimpleQueue[Command] = queue.SimpleQueue()
         self._lookout = Lookout(recogniser, letters)
-        self._performance = Performance(convention, on_cue)
+        self._role = role
         self._time = self._hinted_at = self._trouble_since = 0.0
         self._hint: str | None = None
         self._trouble: str | None = None
@@ -44,14 +41,14 @@ class Watcher:
         for frame in frames:
             events: list[Event] = []
             while not self.commands.empty():
-                events += self._performance.command(self._time, self.commands.get())
+                events += self._role.command(self._time, self.commands.get())
             for event in (event for event in events if event.event == "hint"):
                 self._hint, self._hinted_at = event.reason, self._time
             if frame:
                 self._time = frame.time
-                fresh = self._lookout.look(frame, self._performance.curious(frame.time))
+                fresh = self._lookout.look(frame, self._role.curious(frame.time))
                 if fresh is not None:
-                    events += self._performance.update(frame.time, self._lookout.view, fresh)
+                    events += self._role.update(frame.time, self._lookout.view, fresh)
             yield Step(frame, self._lookout.view, events + self._hints(self._lookout.trouble if frame else LOST))
 
     def _hints(self, trouble: str | None) -> list[Event]:

@@ -63,13 +63,17 @@ class VideoWriter:
     def _begin(self, width: int, height: int) -> av.container.OutputContainer:
         file = av.open(f"file:{self._path}", "w", _FORMATS[self._path.suffix.lower()], container_options=_FRAGMENTS)
         options = ENCODER_OPTIONS | ({"preset": "superfast", "tune": "zerolatency"} if self._live else {})
-        self._video = file.add_stream("libx264", self._rate, options, width=width + width % 2, height=height + height % 2)
+        self._video = file.add_stream(
+            "libx264", self._rate, options, width=width + width % 2, height=height + height % 2
+        )
         context = self._video.codec_context
         context.pix_fmt, context.time_base, context.thread_type = "yuv420p", _TICK, "AUTO"
         context.colorspace = context.color_primaries = context.color_trc = 1  # BT.709
         if self._sound:
             self._recode = self._sound.codec_context.name not in ("aac", "mp3", "mp3float")
-            self._audio: Any = file.add_stream("aac", 48000) if self._recode else file.add_stream_from_template(self._sound)
+            self._audio: Any = (
+                file.add_stream("aac", 48000) if self._recode else file.add_stream_from_template(self._sound)
+            )
         return file
 
     def write(self, pixels: Image, time: float) -> None:

@@ -1,0 +1,49 @@
+"""The command line's entry point, and the one place where errors become one-line messages."""
+
+import io
+import os
+import sys
+
+import click
+
+from fifthcard.cli import commands
+from fifthcard.core.errors import FifthcardError
+
+_LIBRARIES = "OpenCV needs system libraries that are missing: install libgl1 and libglib2.0-0 (Debian, Ubuntu)"
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    status, message = 1, None
+    try:
+        return int(commands.main(arguments, "fifthcard", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        status = 0
+    except click.ClickException as error:
+        status, message = error.exit_code, error.format_message()
+    except click.Abort:
+        status = 130
+    except FifthcardError as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except ImportError as error:
+        if not any(name in str(error) for name in ("libGL", "libglib", "libgthread", "libxcb")):
+            raise
+        message = _LIBRARIES
+    if message:
+        click.echo("fifthcard: " + " ".join(message.splitlines()), err=True)
+    return status
+
+
+def main() -> None:
+    # Only small matrices are multiplied here, and a pool of BLAS threads would spin after each one.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    sys.exit(run())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""The public functions. Each takes a convention, a preset's name, or None for the saved default."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fifthcard.core import conventions
+from fifthcard.core.cards import Card
+from fifthcard.core.conventions import Convention, Layout
+from fifthcard.core.errors import MediaError
+from fifthcard.settings import active_convention
+
+if TYPE_CHECKING:
+    from fifthcard.datasets.arrays import Image
+    from fifthcard.vision.events import Event
+    from fifthcard.vision.photos import Reading
+
+
+def decode(shown: str | Iterable[Card | str], convention: Convention | str | None = None) -> Card:
+    """The hidden card for four cards in the order shown."""
+    return conventions.decode(shown, active_convention(convention))
+
+
+def encode(hand: str | Iterable[Card | str], convention: Convention | str | None = None) -> Layout:
+    """Which of five cards to hide, and the order in which to show the rest."""
+    return conventions.encode(hand, active_convention(convention))
+
+
+def layouts(hand: str | Iterable[Card | str], convention: Convention | str | None = None) -> list[Layout]:
+    """Every legal way to lay out five cards."""
+    return conventions.layouts(hand, active_convention(convention))
+
+
+def read(
+    photo: str | Path | Image,
+    convention: Convention | str | None = None,
+    *,
+    letters: str | None = None,
+    model: str | Path | None = None,
+) -> Reading:
+    """The cards in a picture file or in a BGR array of uint8, and the hidden card if they form a trick.
+
+    Args:
+        letters: The deck's language, which only a V needs: ``french`` or ``dutch``.
+        model: A folder made by ``fifthcard train``, or 52-class Ultralytics weights.
+    """
+    from fifthcard.vision.photos import read_file, read_pixels
+    from fifthcard.vision.recogniser import load_recogniser
+
+    if isinstance(photo, str | Path):
+        return read_file(Path(photo), load_recogniser(model), active_convention(convention), letters)
+    if getattr(photo, "dtype", None) != "uint8" or photo.shape[2:] != (3,) or not photo.size:
+        raise MediaError("a photo must be a path, or a uint8 array of shape (height, width, 3) in BGR order")
+    return read_pixels(photo, load_recogniser(model), active_convention(convention), letters)
+
+
+def watch(
+    source: str | int | Path = 0,
+    convention: Convention | str | None = None,
+    *,
+    order: str | None = None,
+    letters: str | None = None,
+    model: str | Path | None = None,
+) -> Iterator[Event]:
+    """The events of a camera, a video file or a stream, as they happen.
+
+    Args:
+        order: ``auto``, ``time``, ``left`` or ``right``. The other options are those of ``read``.
+    """
+    from fifthcard.vision.performance import Performance
+    from fifthcard.vision.recogniser import load_recogniser
+    from fifthcard.vision.sources import open_source
+    from fifthcard.vision.watcher import Watcher
+
+    performance = Performance(active_convention(convention).changed(order=order))
+    with contextlib.closing(open_source(source)) as opened:
+        for step in Watcher(load_recogniser(model, opened.threads), performance, letters).run(opened.frames()):
+            yield from step.events

@@ -1,0 +1,100 @@
+"""The commands that teach: convention and practice."""
+
+import random
+from pathlib import Path
+from typing import Any
+
+import click
+
+from fifthcard.cli.looking import outputs
+from fifthcard.cli.options import choice, protect, seeing, with_convention
+from fifthcard.core.cards import Card, distinct, join, parse_cards
+from fifthcard.core.conventions import PRESETS, Convention, Layout
+from fifthcard.core.errors import CardError, ConventionError
+from fifthcard.core.explanations import crib, summary
+from fifthcard.settings import save_convention
+
+
+def _examples(words: tuple[str, ...]) -> list[Layout]:
+    cards = parse_cards(" ".join(words).translate(str.maketrans("=>:", "   ")))
+    if len(cards) % 5:
+        raise CardError(f"an example is five cards, the four shown and then the hidden one; got {len(cards)} cards")
+    hands = [distinct(cards[at : at + 5]) for at in range(0, len(cards), 5)]
+    return [Layout(tuple(hand[:4]), hand[4]) for hand in hands]
+
+
+def _find(examples: list[Layout]) -> Convention:
+    from fifthcard.core.search import Search
+    from fifthcard.practice import ask
+
+    search = Search()
+    for example in examples:
+        search.add(example)
+    while (found := search.found) is None:
+        row, presets = search.question(), search.presets
+        among = f", among them {' and '.join(presets)}; type a preset's name to take it" if presets else ""
+        click.echo(f"{search.count:,} conventions fit{among}.")
+        answer = ask(f"Which card is hidden when your assistant shows {join(row)}?")
+        if answer is None:
+            raise ConventionError("nothing was saved: answer the questions, or give more examples")
+        if answer.lower() in presets:
+            return PRESETS[answer.lower()]
+        try:
+            search.add(Layout(row, Card.parse(answer)))
+        except (CardError, ConventionError) as error:
+            click.echo(f"That cannot be: {error}.")
+    return found
+
+
+@click.command()
+@click.argument("examples", nargs=-1)
+@click.option("--save", is_flag=True, help="Save the convention that the options give as the default.")
+@with_convention
+def convention(examples: tuple[str, ...], save: bool, convention: Convention) -> None:
+    """List the presets and print a crib, or find and save your own convention.
+
+    Each of the EXAMPLES is four cards as shown and then the hidden one: fifthcard convention 7H 8S 8C JD QH
+
+    It asks about further rows until one convention is left, and saves that as the default.
+    """
+    if examples:
+        convention = _find(_examples(examples))
+    if examples or save:
+        click.echo(
+            f"Saved {convention.name} ({summary(convention)}) as the default, in {save_convention(convention)}\n"
+        )
+    else:
+        for name, rules in (PRESETS | {convention.name: convention}).items():
+            click.echo(f"{'*' if name == convention.name else ' '} {name:7} {summary(rules)}")
+        click.echo()
+    click.echo("\n".join(crib(convention)))
+
+
+@click.command()
+@click.argument("source", required=False)
+@click.option("--role", type=choice(["both", "magician", "assistant"]), default="both", help="The part to drill.")
+@click.option("--rounds", type=click.IntRange(1), default=10, show_default=True, help="How many questions.")
+@click.option("--seed", type=int, help="Deal the same cards again.")
+@outputs
+@seeing
+@with_convention
+def practice(
+    source: str | None, role: str, rounds: int, seed: int | None, convention: Convention, **settings: Any
+) -> None:
+    """Drill both roles in the terminal, or let the program be your assistant.
+
+    With a SOURCE (a camera's number such as 0, a video or a URL), show it five cards: it says which to hide and how
+    to order the rest.
+    """
+    if source is None:
+        from fifthcard.practice import drill
+
+        if any(settings.values()):
+            raise click.UsageError("the options for video need a SOURCE, such as 0 for the camera")
+        drill(convention, role, rounds, random.Random(seed))
+        return
+    from fifthcard.show import Staging, perform
+    from fifthcard.vision.sources import open_source
+
+    protect(filter(None, [settings["output"]]), [Path(source), Path(source.removeprefix("file://"))])
+    perform(lambda: open_source(source), convention, Staging(**settings, assist=True))
