@@ -21,7 +21,7 @@ from fifthcard.models.samples import detector_sample
 prepare_ultralytics()
 from ultralytics.engine.exporter import Exporter  # noqa: E402
 from ultralytics.models.yolo.pose import PoseTrainer  # noqa: E402
-from ultralytics.nn.tasks import PoseModel  # noqa: E402
+from ultralytics.nn.tasks import PoseModel, load_checkpoint  # noqa: E402
 
 _YAML = Path(__file__).with_name("detector.yaml")
 _BATCH = 20
@@ -124,9 +124,7 @@ def train_detector(job: Job) -> None:
         with tqdm(desc="detector", total=epochs, initial=done, unit="epoch") as bar:
             trainer.add_callback("on_model_save", lambda _: _advance(bar, trainer.tloss))
             trainer.train()
-    trainer.model = str(last)
-    trainer.setup_model()
-    export_detector(trainer.model.cpu(), job.folder)
+    export_detector(trainer.get_model(weights=load_checkpoint(str(last))[0]), job.folder)
 
 
 def _advance(bar: Any, losses: dict[str, Tensor]) -> None:
