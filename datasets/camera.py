@@ -25,7 +25,7 @@ def _light(rng: Rng, pixels: Image, harshness: float) -> Image:
         light *= 1 - rng.uniform(0.2, 0.6) * np.clip(edge, 0, 1)
     warmth = rng.normal(0.03, 0.09) if rng.random() < 0.8 else rng.uniform(-0.2, 0.42)
     tint = np.exp(np.array([-warmth, rng.normal(0, 0.04), warmth]))
-    exposure = rng.uniform(1.1, 1.6) if rng.random() < 0.1 * harshness else rng.uniform(0.6, 1.1)
+    exposure = rng.uniform(1.1, 1.6) if rng.random() < 0.13 * harshness else rng.uniform(0.6, 1.1)
     lit = cv2.transform(pixels.astype(np.float32), np.diag(tint / tint.max() * exposure)) * light
     if rng.random() < 0.4:  # A backlit lens or a glossy card veils the blacks.
         veil = np.float32(rng.uniform(0, 0.35 * harshness))
@@ -45,9 +45,11 @@ def photograph(rng: Rng, pixels: Image, detail: float, harshness: float = 1.0) -
     height, width = pixels.shape[:2]
     lit, draw = _light(rng, pixels, harshness), rng.random()
     if draw < 0.27:
-        lit = motion_blur(lit, detail * rng.uniform(0.1, 0.62) * harshness, rng.uniform(0, 180))
+        lit = motion_blur(lit, min(detail, 45) * rng.uniform(0.1, 0.72) * harshness, rng.uniform(0, 180))
     elif draw < 0.62:
-        lit = cv2.GaussianBlur(lit, (0, 0), 0.25 + detail * rng.uniform(0.005, 0.1) * harshness)
+        lit = cv2.GaussianBlur(lit, (0, 0), 0.25 + min(detail, 45) * rng.uniform(0.005, 0.1) * harshness)
+    elif draw > 1 - 0.03 * harshness**3:  # Past reading, so that the reader learns to doubt.
+        lit = motion_blur(lit, min(detail * rng.uniform(0.7, 2), 50), rng.uniform(0, 180))
     elif draw < 0.72 and detail > 9:
         shrink = rng.uniform(7 / detail, 0.8)
         small = cv2.resize(lit, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
@@ -58,7 +60,7 @@ def photograph(rng: Rng, pixels: Image, detail: float, harshness: float = 1.0) -
     lit = cv2.transform(lit, saturation * np.eye(3) + (1 - saturation) * np.array([[0.114, 0.587, 0.299]] * 3))
     noise = log_uniform(rng, 0.5, 6)
     if rng.random() < 0.17 * harshness:
-        lit, noise = lit * rng.uniform(0.15, 0.45), rng.uniform(1.5, min(6.5, 1.5 + detail * 0.4))
+        lit, noise = lit * rng.uniform(0.1, 0.45), rng.uniform(1.5, min(7, 1.5 + detail * 0.4))
     lit += rng.standard_normal((height, width, int(rng.choice([1, 3]))), np.float32) * noise
     curve = 255 * np.linspace(0, 1, 256) ** log_uniform(rng, 0.75, 1.35)
     return cv2.LUT(np.clip(lit, 0, 255).astype(np.uint8), curve.round().astype(np.uint8))

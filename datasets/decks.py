@@ -54,11 +54,11 @@ def _font_set(rng: Rng, font: ImageFont.FreeTypeFont) -> dict[str, Image]:
 
 def _glyph_set(rng: Rng, art: Art, letters: str) -> dict[str, Image]:
     fonts, draw = installed_fonts(INDEX_FONTS), rng.random()
-    if draw < 0.5 and fonts:
+    if draw < 0.45 and fonts:
         return _font_set(rng, pick(rng, fonts))
     pen = Pen.random(rng)
     glyphs = {glyph: stroke_glyph(glyph, pen) for glyph in GLYPHS[1:10] + letters}
-    return glyphs | _pick_deck(rng, art.decks).glyphs if draw > 0.75 and art.decks else glyphs
+    return glyphs | _pick_deck(rng, art.decks).glyphs if draw > 0.78 and art.decks else glyphs
 
 
 def _pip_set(rng: Rng, art: Art) -> dict[str, Image]:
@@ -89,12 +89,12 @@ def random_design(rng: Rng, art: Art, letters: str) -> Design:
     if (palette := rng.random()) < 0.07:
         inks["C"] = colour_between(rng, (0, 100, 0), (90, 180, 60))
         inks["D"] = pick(rng, [colour_between(rng, (150, 40, 0), (250, 150, 50))] * 3 + [(20, 140, 245)])
-    elif palette < 0.12:
+    elif palette < 0.13:
         paper = colour_between(rng, (10, 10, 10), (45, 45, 45))
         pale = colour_between(rng, (175, 185, 185), (235, 235, 235))
         warm = pick(rng, [red, *[colour_between(rng, (20, 140, 190), (130, 205, 250))] * 2])
         inks = {"C": pale, "D": warm, "H": warm, "S": pale}
-    elif palette < 0.14:
+    elif palette < 0.15:
         inks["C"] = inks["S"] = colour_between(rng, (60, 10, 10), (130, 50, 80))
     return Design(
         _glyph_set(rng, art, letters),
@@ -150,25 +150,32 @@ class Deck:
                 canvas, (height, width) = face.pixels[..., :3].copy(), face.pixels.shape[:2]
                 left = int(face.indices[0, :, 2].max()) + 4
                 lines = resize(255 - picture.min(2), width - 2 * left, height * 0.84)
-                paint(canvas, design.inks[card.suit], lines, left, int(height * 0.08))
+                ink = pick(rng, [*design.inks.values(), colour_between(rng, (60, 150, 210), (170, 215, 255))])
+                bolder = cv2.convertScaleAbs(lines, alpha=rng.uniform(1, 3))
+                paint(canvas, ink, bolder, left, int(height * 0.08))
+                cv2.rectangle(canvas, (left, int(height * 0.08)), (width - left, int(height * 0.92)), ink, 2)
                 return replace(face, pixels=np.dstack([canvas, face.pixels[..., 3]]))
         return draw_face(card, design, _FACE_HEIGHT, picture)
 
 
 def random_other(rng: Rng, art: Art) -> Face:
-    """A back or a joker: a card that must never be read."""
+    """A back, a joker or other print: something card-like that must never be read."""
     draw = rng.random()
-    if draw < 0.6 and art.decks and (others := pick(rng, art.decks).others):
+    if draw < 0.45 and art.decks and (others := pick(rng, art.decks).others):
         return Face(art_picture(pick(rng, others), _FACE_HEIGHT))
     back = draw_back(200, colour_between(rng, (0, 0, 0), (190, 120, 220)), int(rng.integers(8, 40)))
-    if draw < 0.78:
+    if draw < 0.55:
         return back
     canvas = np.full_like(back.pixels[..., :3], 248)
     if art.backgrounds:
-        inset = 9 if draw < 0.88 else 26
+        inset = int(rng.integers(4, 40)) if draw < 0.8 else 26
         photo = art_picture(pick(rng, art.backgrounds))[..., :3]
         canvas[inset:-inset, inset:-inset] = resize(photo, canvas.shape[1] - 2 * inset, 200 - 2 * inset)
-    if draw >= 0.88:
+    if draw < 0.63:  # A printed label, code or marker on white.
+        cells = rng.integers(0, 2, (int(rng.integers(3, 30)), int(rng.integers(3, 30)), 1), np.uint8) * np.uint8(225)
+        canvas[:] = 248
+        canvas[45:-45, 20:-20] = cv2.resize(cells + 20, (102, 110), interpolation=cv2.INTER_NEAREST)[..., None]
+    if draw >= 0.8:
         font = pick(rng, installed_fonts(INDEX_FONTS) or [ImageFont.load_default(96)])
         ink, size = pick(rng, [(20, 20, 20), (30, 30, 200)]), int(rng.integers(9, 17))
         for _ in range(2):

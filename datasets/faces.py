@@ -1,7 +1,7 @@
 """Draws a card's face or back in a given design, for the renderer and the overlay alike."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 
 import cv2
@@ -180,6 +180,19 @@ def draw_face(card: Card, design: Design, height: int, picture: Image | None = N
 def with_far_end(indices: Floats, width: int, height: int) -> Floats:
     """The boxes of the indices at a card's top, followed by those of their twins at its bottom."""
     return np.concatenate([indices, (width, height, width, height) - indices[..., [2, 3, 0, 1]]])
+
+
+def smudged(face: Face) -> Face:
+    """The face with its indices blurred past reading."""
+    pixels = face.pixels.copy()
+    for boxes in face.indices:
+        (left, top), (right, bottom) = (
+            (boxes[:, :2].min(0) - 3).clip(0).astype(int),
+            boxes[:, 2:].max(0).astype(int) + 3,
+        )
+        corner = pixels[top:bottom, left:right, :3]
+        corner[:] = cv2.blur(corner, (bottom - top, bottom - top))
+    return replace(face, pixels=pixels)
 
 
 def draw_back(height: int, colour: Colour = (120, 60, 35), mesh: int = 14) -> Face:

@@ -31,7 +31,7 @@ class Pen:
     Attributes:
         serif: Half the length of a slab serif; 0 for none.
         roundness: 1 for elliptical bowls, less for squarer ones.
-        variant: Bit flags that pick between the common forms of 3, 4, 7, 10 and Q.
+        variant: Bit flags that pick between the common forms of 3, 4, 6, 7, 8, 10 and Q.
     """
 
     weight: float = 0.14
@@ -43,14 +43,16 @@ class Pen:
     @classmethod
     def random(cls, rng: Rng) -> "Pen":
         serif = rng.uniform(0.08, 0.15) if rng.random() < 0.75 else 0.0
-        return cls(rng.uniform(0.08, 0.2), rng.uniform(0.42, 0.66), serif, rng.uniform(0.6, 1), int(rng.integers(64)))
+        return cls(
+            rng.uniform(0.07, 0.2), rng.uniform(0.38, 0.66), serif, rng.uniform(0.3, 1.05), int(rng.integers(256))
+        )
 
 
 def _strokes(glyph: str, pen: Pen) -> list[_Stroke]:
     """The centre lines of a glyph in a unit box."""
     serif = pen.serif / pen.width
-    round_three, open_four, barred_seven, flagged_ten, side_tail, straight_six = (
-        pen.variant >> bit & 1 for bit in range(6)
+    round_three, open_four, barred_seven, flagged_ten, side_tail, straight_six, even_eight, short_tail = (
+        pen.variant >> bit & 1 for bit in range(8)
     )
 
     def arc(x: float, y: float, rx: float, ry: float, start: float, end: float) -> _Stroke:
@@ -91,6 +93,8 @@ def _strokes(glyph: str, pen: Pen) -> list[_Stroke]:
         case "7":
             seven = [[(0, tick), (0, 0), (1, 0), (0.58, 0.52), (0.38, 1)]]
             return [*seven, [(0.3, 0.52), (0.85, 0.52)]] if barred_seven and open_four and not serif else seven
+        case "8" if even_eight:
+            return [arc(0.5, 0.245, 0.49, 0.245, 0, 360), arc(0.5, 0.745, 0.5, 0.255, 0, 360)]
         case "8":
             return [arc(0.5, 0.23, 0.43, 0.23, 0, 360), arc(0.5, 0.73, 0.5, 0.27, 0, 360)]
         case "T":
@@ -99,6 +103,8 @@ def _strokes(glyph: str, pen: Pen) -> list[_Stroke]:
             return [[(bar, 0), (bar, 1)], *flag, arc(0.38, 0.5, 0.38, 0.5, 0, 360)]
         case "J":
             return [[(0.8, 0), *arc(0.4, 0.74, 0.4, 0.26, 0, 185)], *feet((0.8, 0))]
+        case "Q" if short_tail and side_tail:
+            return [arc(0.5, 0.46, 0.5, 0.46, 0, 360), [(0.45, 0.78), (0.65, 1.05), (1, 1.05)]]
         case "Q":
             tail = [(0, 0.72), (0.4, 0.68), (0.85, 1.02), (1.15, 1)] if side_tail else [(0.5, 0.68), (1.08, 1.06)]
             return [arc(0.5, 0.48, 0.5, 0.48, 0, 360), tail]

@@ -11,26 +11,13 @@ from fifthcard.datasets.arrays import Floats, Image, Rng, log_uniform, placement
 from fifthcard.datasets.art import Art
 from fifthcard.datasets.camera import motion_blur
 from fifthcard.datasets.decks import Deck
-from fifthcard.datasets.faces import Face, draw_back, draw_face, house_design
+from fifthcard.datasets.faces import Face, draw_back, draw_face, house_design, smudged
 from fifthcard.datasets.props import background, finger, hand, smooth_noise
 from fifthcard.datasets.scenes import tilt
 from fifthcard.datasets.scripts import VIEW, Actor, Key, Script, pose_of
 from fifthcard.datasets.stage import Stage, centred
 
 _SHUTTER = 1 / 120
-
-
-def _smudged(face: Face) -> Face:
-    """The face with its indices blurred past reading."""
-    pixels = face.pixels.copy()
-    for boxes in face.indices:
-        (left, top), (right, bottom) = (
-            (boxes[:, :2].min(0) - 3).clip(0).astype(int),
-            boxes[:, 2:].max(0).astype(int) + 3,
-        )
-        corner = pixels[top:bottom, left:right, :3]
-        corner[:] = cv2.blur(corner, (bottom - top, bottom - top))
-    return replace(face, pixels=pixels)
 
 
 def _baize(rng: Rng, width: int, height: int) -> Image:
@@ -71,8 +58,8 @@ class Film:
         cv2.randn(self._noise, (16, 16, 16), (noise,) * 3)
         self._back, self._hand, self._thumb = draw_back(300), hand(rng, Art()), finger(rng)
 
-    def _face(self, card: Card | None, smudged: bool) -> Face:
-        return self._back if card is None else _smudged(self._faces[card]) if smudged else self._faces[card]
+    def _face(self, card: Card | None, unreadable: bool) -> Face:
+        return self._back if card is None else smudged(self._faces[card]) if unreadable else self._faces[card]
 
     def _draw(self, stage: Stage, actor: Actor, key: Key, view: Floats) -> None:
         pose = view @ pose_of(key)

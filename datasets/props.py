@@ -24,24 +24,43 @@ def background(rng: Rng, art: Art, width: int, height: int) -> Image:
     """Part of a photo, or a plain or grained surface, sometimes with print on it."""
     if art.backgrounds and rng.random() < 0.68:
         photo = art_picture(pick(rng, art.backgrounds))
-        zoom = min(photo.shape[1] / width, photo.shape[0] / height) * rng.uniform(0.35, 1)
+        zoom = min(photo.shape[1] / width, photo.shape[0] / height) * rng.uniform(0.25, 1)
         cut_width, cut_height = int(width * zoom), int(height * zoom)
         left, top = rng.integers(photo.shape[1] - cut_width + 1), rng.integers(photo.shape[0] - cut_height + 1)
         cut = resize(photo[top : top + cut_height, left : left + cut_width], width, height)
-        canvas: Image = cv2.cvtColor(cut, cv2.COLOR_BGRA2BGR)
+        canvas: Image = cv2.flip(cv2.cvtColor(cut, cv2.COLOR_BGRA2BGR), int(rng.integers(-1, 2)))
+        if rng.random() < 0.3:  # More contrast and other colours make more of a few hundred photos.
+            gain = rng.uniform(1, 2.5)
+            canvas = cv2.addWeighted(canvas[..., rng.permutation(3)], gain, canvas, 0, (1 - gain) * canvas.mean())
     else:
         low, high = pick(rng, [((215,) * 3, (255,) * 3), ((0,) * 3, (45,) * 3), *[((0,) * 3, (190,) * 3)] * 2])
         grain = smooth_noise(rng, width, height, int(log_uniform(rng, 3, 120))) * log_uniform(rng, 1, 16)
         canvas = np.clip(grain + np.array(colour_between(rng, low, high), np.float32), 0, 255).astype(np.uint8)
-    if rng.random() < 0.25:
+    if rng.random() < 0.3:
         _print_on(rng, canvas)
+    if rng.random() < 0.08:
+        _chips_on(rng, canvas)
     return canvas
+
+
+def _chips_on(rng: Rng, canvas: Image) -> None:
+    """Gaming chips, whose white edge spots pass for the corners of small cards."""
+    radius, squash = int(log_uniform(rng, 12, 70)), rng.uniform(0.4, 1)
+    axes, rim = (radius, int(radius * squash)), max(2, radius // 4)
+    for _ in range(rng.integers(1, 5)):
+        x, y = (int(rng.integers(side)) for side in canvas.shape[1::-1])
+        colour = pick(rng, [(25, 25, 25), (40, 30, 190), (140, 50, 20), (50, 130, 20)])
+        for level in range(rng.integers(1, 7)):
+            centre, turn = (x, y - level * rim), int(rng.integers(60))
+            cv2.ellipse(canvas, centre, axes, 0, 0, 360, colour, -1, cv2.LINE_AA)
+            for start in range(turn, turn + 360, 60):
+                cv2.ellipse(canvas, centre, axes, 0, start, start + 22, (235, 235, 235), rim, cv2.LINE_AA)
 
 
 def _print_on(rng: Rng, canvas: Image) -> None:
     """Lines of type or stray pips, as on a shirt, a keyboard or a newspaper."""
     font = pick(rng, installed_fonts(INDEX_FONTS) or [ImageFont.load_default(96)])
-    size = int(log_uniform(rng, 7, 44))
+    size = int(log_uniform(rng, 6, 80))
     left, top = int(rng.integers(-20, canvas.shape[1] - 40)), int(rng.integers(canvas.shape[0] - 40))
     ink = pick(rng, [(20, 20, 20), (20, 20, 20), (30, 30, 200), (245, 245, 245)])
     lines, spacing = int(rng.integers(1, 6)), int(size * rng.uniform(1.15, 1.9))

@@ -10,7 +10,7 @@ from fifthcard.datasets.arrays import Floats, Image, Rng, log_uniform, placement
 from fifthcard.datasets.art import Art
 from fifthcard.datasets.camera import photograph
 from fifthcard.datasets.decks import Deck, pick, random_other
-from fifthcard.datasets.faces import Face
+from fifthcard.datasets.faces import Face, smudged
 from fifthcard.datasets.props import background, finger, hand
 from fifthcard.datasets.stage import Stage, centred
 
@@ -85,16 +85,23 @@ def _grip(rng: Rng, stage: Stage, pose: Floats, spot: Floats, width: float) -> N
 
 def _tile(rng: Rng, art: Art, faces: list[Face]) -> tuple[Image, Floats]:
     height = log_uniform(rng, 38, 290) if rng.random() < 0.55 else rng.uniform(85, 180)
+    close = rng.random() < 0.13  # Part of one card: a glyph or a pip that is large is not a small index.
+    height = log_uniform(rng, 260, 1100) if close else height
     stage = Stage(background(rng, art, TILE, TILE))
-    view = placement(TILE / 2, TILE / 2, 0, height) @ tilt(rng, pick(rng, [0.9, 0.8, 0.65, 0.42]), height / 1000)
+    view = placement(TILE / 2, TILE / 2, 0, height) @ tilt(
+        rng, pick(rng, [0.9, 0.8, 0.65, 0.42]), min(height / 1000, 0.3)
+    )
     view = view @ placement(0, 0, pick(rng, [rng.uniform(0, 360), rng.normal(0, 8) + 90 * rng.integers(4)]))
     poses = [] if rng.random() < 0.06 else [view @ pose for pose in _tile_poses(rng, TILE / height)]
-    if rng.random() < 0.15:
+    if close:
+        spot = pick(rng, [rng.normal((0.25, 0.36), 0.06), rng.uniform(-0.4, 0.4, 2)])
+        poses = [view @ placement(*spot)]
+    elif rng.random() < 0.15:
         poses = poses[-2:]
-    shadow, others = rng.uniform(0.03, 0.6), pick(rng, [0.02, 0.02, 0.02, 0.35])
+    shadow, others = rng.uniform(0.03, 0.6), pick(rng, [0.03, 0.03, 0.03, 0.4])
     for pose in poses:
         face = random_other(rng, art) if rng.random() < others else pick(rng, faces)
-        stage.lay(face, pose @ tilt(rng, 0.88, 1.5), shadow)
+        stage.lay(smudged(face) if rng.random() < 0.012 else face, pose @ tilt(rng, 0.88, 1.5), shadow)
     if poses and rng.random() < 0.33:
         for _ in range(rng.integers(1, 4)):
             spot = rng.choice([-1, 1], 2) * (rng.uniform(0.15, 0.36), rng.uniform(0.1, 0.5))

@@ -49,7 +49,7 @@ def detector_sample(rng: Rng, pixels: Image, marks: Floats) -> dict[str, Floats]
         spread = 2 * np.maximum(4.0, length * (0.3 if kind == INDEX else 0.16))[:, None] ** 2
         bumps = np.exp((np.minimum(distance.min(1, keepdims=True), 32) - distance) / spread)
         wanted = (rows["visible"] >= (0.55, 0.3 if kind == INDEX else 0.55)).all(1) & (length < _LARGEST[kind])
-        doubtful = ~wanted & (rows["visible"][:, 0] > 0.25)
+        doubtful = ~wanted & (rows["visible"][:, 0] > 0.25) & (length < (1.3, 2)[kind] * _LARGEST[kind])
         counts[kind, (bumps[doubtful] > 0.03).any(0)] = 0
         if wanted.any():
             rows, length, bumps = rows[wanted], length[wanted], bumps[wanted]
@@ -84,7 +84,10 @@ def _decoy(rng: Rng, marks: Floats) -> Floats:
     else:
         mark = real[rng.integers(len(real))]
         down = (mark["points"][1] - mark["points"][0]) * log_uniform(rng, 0.7, 1.8)
-        if draw < 0.45:
+        if draw > 0.8:  # A detail of a glyph or a pip.
+            centre, turn = rng.normal(mark["points"][rng.integers(2)], 0.25 * np.hypot(*down)), rng.uniform(0, 360)
+            down = down * rng.uniform(0.15, 0.33)
+        elif draw < 0.4:
             centre, turn = mark["points"].mean(0) + rng.normal(0, 0.25, 2) * np.hypot(*down), rng.uniform(70, 290)
         else:
             centre, turn = rng.dirichlet([0.8] * 4) @ mark["quad"], rng.choice([0, 0, 180, rng.uniform(0, 360)])
@@ -115,8 +118,8 @@ def _reader_samples(rng: Rng, pixels: Image, marks: Floats) -> tuple[Image, Floa
         [(marks["kind"] == INDEX) & (seen > 0.45), (marks["kind"] == FACE) & (seen > 0.55), marks["kind"] == DECOY],
         [
             np.minimum(1, (length / 11) ** 2.5),
-            np.minimum(0.3, length / 250),
-            np.minimum(0.5, length / 20) * (seen > 0.5),
+            np.minimum(0.45, length / 170),
+            np.minimum(0.5, length / 12) * (seen > 0.5),
         ],
         0.3 * (marks["kind"] == INDEX) * (seen < 0.2),
     )
@@ -125,7 +128,7 @@ def _reader_samples(rng: Rng, pixels: Image, marks: Floats) -> tuple[Image, Floa
     decoy = np.zeros(1, marks.dtype)
     decoy["kind"], decoy["points"] = DECOY, _decoy(rng, marks)
     decoy["across"] = anchors_of(decoy["points"])[:, 0]
-    if rng.random() < 0.55 and not matches(decoy["points"], marks)[0]:
+    if rng.random() < 0.4 and not matches(decoy["points"], marks)[0]:
         chosen = np.concatenate([chosen, decoy])
     anchors = _jittered(rng, chosen)
     truth = anchors_of(chosen["points"])

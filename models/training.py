@@ -50,8 +50,8 @@ _networks = cache(Networks)
 
 def _with_decoys(base: Path, pixels: Image, marks: Floats) -> Floats:
     """Add what the base detector wrongly finds in a tile, so that the reader learns to turn it down."""
-    points = _networks(base, 1).detect(Pyramid(pixels), [1.0], 0.22).points
-    points = points[~matches(points, marks)][:2]
+    points = _networks(base, 1).detect(Pyramid(pixels), [1.0, 0.5], 0.16).points
+    points = points[~matches(points, marks)][:3]
     decoys = np.zeros(len(points), MARK)
     decoys["kind"], decoys["visible"], decoys["points"] = DECOY, 1, points
     decoys["across"] = anchors_of(points)[:, 0]

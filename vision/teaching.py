@@ -11,10 +11,11 @@ from fifthcard.core.errors import DatasetError, MediaError
 from fifthcard.core.letters import GLYPHS, ranks_of
 from fifthcard.datasets.arrays import Floats, Image, Rng, log_uniform, placement
 from fifthcard.datasets.camera import photograph
+from fifthcard.datasets.decks import pick
 from fifthcard.datasets.labelled import Labelled
 from fifthcard.datasets.pictures import load_reduced
 from fifthcard.datasets.scenes import TILE, tilt
-from fifthcard.datasets.stage import FACE, FACE_SPAN, INDEX, MARK, moved
+from fifthcard.datasets.stage import DECOY, FACE, FACE_SPAN, INDEX, MARK, moved
 from fifthcard.models.inputs import Pyramid
 from fifthcard.vision.grouping import Group
 from fifthcard.vision.photos import ENOUGH_PIXELS
@@ -61,6 +62,18 @@ def _records(group: Group, card: Card | None) -> list[tuple[object, ...]]:
     return rows
 
 
+def _marks(groups: list[Group], named: dict[Group, Card]) -> Floats:
+    """An unlabelled find may be a half-hidden card, unless it is far smaller than the labelled ones."""
+    smallest = min((group.marks[0].height for group in named), default=0)
+    parts = [np.zeros(0, MARK)]
+    for group in groups:
+        parts.append(np.array(_records(group, named.get(group)), MARK))
+        if group not in named and group.marks[0].height < 0.55 * smallest:
+            parts[-1] = parts[-1][: len(group.marks)]
+            parts[-1]["kind"], parts[-1]["visible"] = DECOY, 1
+    return np.concatenate(parts)
+
+
 def _tile(rng: Rng, picture: Pyramid, marks: Floats) -> tuple[Image, Floats]:
     """A random view of part of a photo, mostly about one of its indices."""
     known = marks[(marks["kind"] == INDEX) & (marks["visible"][:, 0] == 1)]
@@ -70,7 +83,7 @@ def _tile(rng: Rng, picture: Pyramid, marks: Floats) -> tuple[Image, Floats]:
         length = float(np.hypot(*(mark["points"][1] - mark["points"][0])))
         if rng.random() < 0.88:
             centre = mark["points"].mean(0) + rng.uniform(0, 0.6) * (mark["quad"].mean(0) - mark["points"].mean(0))
-    scale = min(log_uniform(rng, 6, 32) / length, 1.4)
+    scale = min(log_uniform(rng, 6, pick(rng, [32, 32, 32, 90])) / length, 1.4)
     view = placement(*rng.uniform(0.3, 0.7, 2) * TILE, rng.uniform(0, 360)) @ tilt(rng, 0.75, 0)
     matrix = view @ placement(*-centre * scale, scale=scale)
     warp = placement(-0.5, -0.5) @ view @ placement(*0.5 - centre * scale)
@@ -100,10 +113,10 @@ def photo_tiles(
         if (named := _named(groups, picture.cards)) is None:
             continue
         used += bool(named)
-        marks = np.array([row for group in groups for row in _records(group, named.get(group))], MARK)
+        marks = _marks(groups, named)
         pyramid = Pyramid(cv2.flip(pixels, 1) if memory.mirrored else pixels)
         for _ in range(max(1, round(count * (1 + min(len(named), 5)) / total))):
             yield _tile(rng, pyramid, marks)
     if not used:
         raise DatasetError("no card's index could be located in these photos: take them closer, one card in each")
-    tqdm.write(f"learning from {used} of {len(pictures)} photos; in the others not every card could be located")
+    tqdm.write(f"learning from {used} of {len(pictures)} photos (those in which every labelled card was located)")
