@@ -16,10 +16,12 @@ from tqdm import tqdm
 from fifthcard.core.conventions import Convention
 from fifthcard.datasets.arrays import Image
 from fifthcard.vision.assistant import Assistant
+from fifthcard.vision.edges import fitted
 from fifthcard.vision.events import Board, Event
 from fifthcard.vision.overlay import Overlay
 from fifthcard.vision.performance import Performance
 from fifthcard.vision.recogniser import load_recogniser
+from fifthcard.vision.sightings import SeenCard, View
 from fifthcard.vision.sources import Recording, Source
 from fifthcard.vision.watcher import Step, Watcher
 from fifthcard.vision.writer import VideoWriter
@@ -48,7 +50,7 @@ class _Picture:
 
     def __init__(self, overlay: Overlay, window: Window | None, writer: VideoWriter | None) -> None:
         self._overlay, self._window, self._writer = overlay, window, writer
-        self._board = Board()
+        self._board, self._view, self._cards = Board(), View(), list[SeenCard]()
         self._last: Image | None = None
 
     def show(self, step: Step) -> None:
@@ -56,7 +58,9 @@ class _Picture:
             self._board = self._board.after(event)
         if step.frame:
             self._last, time = step.frame.pixels, step.frame.time
-            self._overlay.draw(self._last, time, step.view.cards, self._board)
+            if step.view is not self._view:
+                self._view, self._cards = step.view, [fitted(self._last, card) for card in step.view.cards]
+            self._overlay.draw(self._last, time, self._cards, self._board)
             if self._writer:
                 self._writer.write(self._last, time)
                 self._writer.write_sound(step.frame.sound)

@@ -15,7 +15,9 @@ from tqdm import tqdm
 from fifthcard.datasets.scenes import TILE
 from fifthcard.datasets.tiles import Tiles
 from fifthcard.models.fitting import Job, Muon, load_weights, save_weights
+from fifthcard.models.inputs import brighten
 from fifthcard.models.offline import prepare_ultralytics
+from fifthcard.models.quantising import quantised, taking_bytes
 from fifthcard.models.samples import detector_sample
 
 prepare_ultralytics()
@@ -124,7 +126,7 @@ def train_detector(job: Job) -> None:
         with tqdm(desc="detector", total=epochs, initial=done, unit="epoch") as bar:
             trainer.add_callback("on_model_save", lambda _: _advance(bar, trainer.tloss))
             trainer.train()
-    export_detector(trainer.get_model(weights=load_checkpoint(str(last))[0]), job.folder)
+    export_detector(trainer.get_model(weights=load_checkpoint(str(last))[0]), job)
 
 
 def _advance(bar: Any, losses: dict[str, Tensor]) -> None:
@@ -132,13 +134,21 @@ def _advance(bar: Any, losses: dict[str, Tensor]) -> None:
     bar.update()
 
 
-def export_detector(network: Any, folder: Path) -> None:
-    """Export with Ultralytics, then keep the graph only up to the raw score and keypoint maps."""
-    save_weights(network, folder / "detector.npz")
-    network.pt_path, network.task = str(folder / "checkpoints" / "detector.pt"), "pose"
+def export_detector(network: Any, job: Job) -> None:
+    """Export with Ultralytics, keep the graph only up to the raw score and keypoint maps, and quantise it."""
+    save_weights(network, job.folder / "detector.npz")
+    first = network.model[0].conv
+    first.weight.data = first.weight.data.flip(1)  # From Ultralytics' RGB to OpenCV's BGR.
+    network.pt_path, network.task = str(job.folder / "checkpoints" / "detector.pt"), "pose"
     exporter = Exporter(overrides={"format": "onnx", "imgsz": TILE, "dynamic": True, "simplify": False, "opset": 17})
-    whole = onnx.shape_inference.infer_shapes(
-        onnx.load(exporter(model=network.to(memory_format=torch.contiguous_format)))
+    whole = onnx.load(exporter(model=network.to(memory_format=torch.contiguous_format)))
+    heads = [node for node in whole.graph.node if node.op_type == "Conv"][-2:]
+    extractor = onnx.utils.Extractor(onnx.shape_inference.infer_shapes(whole))
+    model = extractor.extract_model(["images"], [node.output[0] for node in heads])
+    tiles, rng = Tiles(job.shards[-2:]), np.random.default_rng(0)
+    batches = np.array([brighten(tiles[at][0]) for at in rng.integers(len(tiles), size=320)]).reshape(
+        -1, 16, TILE, TILE, 3
     )
-    maps = [node.output[0] for node in whole.graph.node if node.op_type == "Conv"][-2:]
-    onnx.save(onnx.utils.Extractor(whole).extract_model(["images"], maps), folder / "detector.onnx")
+    batches[:, 0, 0, :2] = [[0], [255]]  # So that the input's steps come out as exactly 1/255.
+    planes = (batch.transpose(0, 3, 1, 2) / np.float32(255) for batch in batches)
+    onnx.save(taking_bytes(quantised(model, planes, [node.name for node in heads])), job.folder / "detector.onnx")

@@ -47,13 +47,12 @@ class Candidates:
     def distinct(self, reach: float = 0.55) -> list[int]:
         """The rows, best first, that no better one of their kind comes within ``reach`` of its length of."""
         order = np.argsort(-self.scores, kind="stable")[: 8 * _MOST_CANDIDATES]
-        ends = self.points[order, :, 0] + 1j * self.points[order, :, 1]
-        centres, lengths, kinds = ends.mean(1), np.abs(ends[:, 1] - ends[:, 0]), self.kinds[order]
+        first, second = (self.points[order, end, 0] + 1j * self.points[order, end, 1] for end in (0, 1))
+        centres, reaches = (first + second) / 2 + 1e6 * self.kinds[order], reach * np.abs(second - first)
         free, kept = np.ones(len(order), bool), list[int]()
-        while free.any() and len(kept) < _MOST_CANDIDATES:
-            best = int(free.argmax())
+        while len(kept) < min(len(order), _MOST_CANDIDATES) and free[best := int(free.argmax())]:
             kept.append(int(order[best]))
-            free &= (np.abs(centres - centres[best]) > reach * lengths[best]) | (kinds != kinds[best])
+            free &= np.abs(centres - centres[best]) > reaches[best]
         return kept
 
 
@@ -74,6 +73,9 @@ class Readings:
     anchors: Floats
     quads: Floats
 
+    def __getitem__(self, rows: list[int]) -> "Readings":
+        return Readings(self.kinds[rows], self.glyphs[rows], self.suits[rows], self.anchors[rows], self.quads[rows])
+
 
 def _softmax(scores: Floats) -> Floats:
     weights = np.exp(scores.astype(float) - scores.max(1, keepdims=True))
@@ -92,8 +94,7 @@ class Networks:
     def _maps(self, pixels: Image) -> tuple[Floats, Floats]:
         height, width = pixels.shape[:2]
         padded = cv2.copyMakeBorder(brighten(pixels), 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT)
-        planes = np.multiply(cv2.split(padded)[::-1], np.float32(1 / 255), dtype=np.float32)
-        scores, points = self._detector.run(None, {"images": planes[None]})
+        scores, points = self._detector.run(None, {"images": padded[None]})
         return scores[0], points[0]
 
     def detect(self, picture: Pyramid, scales: list[float], least: float) -> Candidates:

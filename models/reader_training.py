@@ -3,6 +3,7 @@
 import warnings
 
 import numpy as np
+import onnx
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -13,6 +14,7 @@ from fifthcard.datasets.stage import DECOY, FACE, INDEX
 from fifthcard.datasets.tiles import Tiles
 from fifthcard.models.fitting import Job, Muon, load_weights, save_weights
 from fifthcard.models.inputs import CROP_HEIGHT, CROP_WIDTH, QUAD_UNIT
+from fifthcard.models.quantising import quantised
 from fifthcard.models.samples import reader_batches
 
 _BATCH = 128
@@ -101,14 +103,21 @@ def train_reader(job: Job) -> None:
 def export_reader(network: Reader, job: Job) -> None:
     save_weights(network, job.folder / "reader.npz")
     example = torch.zeros((1, CROP_HEIGHT, CROP_WIDTH, 3), dtype=torch.uint8)
+    exported = job.folder / "checkpoints" / "reader.onnx"
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             network,
             (example,),
-            job.folder / "reader.onnx",
+            exported,
             input_names=["crops"],
             output_names=list(_OUTPUTS),
             dynamic_axes={name: {0: "count"} for name in ("crops", *_OUTPUTS)},
             opset_version=17,
             dynamo=False,
         )
+    model = onnx.load(exported)
+    batches = reader_batches(np.random.default_rng(0), Tiles(job.shards[-2:]), 64)
+    # Standardising the crop and the last layers need finer steps than 8 bits give, and cost little.
+    convolutions = [at for at, node in enumerate(model.graph.node) if node.op_type == "Conv"]
+    keep = [node.name for at, node in enumerate(model.graph.node) if not convolutions[0] <= at <= convolutions[-1] + 1]
+    onnx.save(quantised(model, (next(batches)[0] for _ in range(32)), keep), job.folder / "reader.onnx")

@@ -1,9 +1,9 @@
-"""Merges the indices and faces read in a picture into physical cards."""
+"""Merges the indices and faces read in a picture into physical cards. Points are complex numbers, x + iy."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
 from functools import cached_property
 
-import cv2
 import numpy as np
 
 from fifthcard.core.cards import DECK
@@ -13,15 +13,16 @@ from fifthcard.vision.sightings import SeenCard
 SURE = 0.9
 """The confidence from which a card is named."""
 
+_CERTAIN = 0.97
 _TEMPER = 0.85  # Two indices of one card share their faults, so they are less than two independent witnesses.
 _FACE_WEIGHT = 0.5
+Corners = list[complex]
 
 
-@dataclass(frozen=True, eq=False)
 class Mark:
     """One index or face, as read.
 
-    Attributes:
+    Args:
         presence: The probability that it is an index, or a face, at all.
         odds: (56,): the probability of each card of ``DECK``, then of an unsettled V in each suit.
         glyphs: The probability of each of ``GLYPHS``.
@@ -29,64 +30,75 @@ class Mark:
         quad: (4, 2): where it says that its card's corners are.
     """
 
-    is_face: bool
-    presence: float
-    odds: Floats
-    glyphs: Floats
-    anchor: Floats
-    quad: Floats
-
-    @cached_property
-    def corners(self) -> Floats:
-        return np.asarray(self.quad[:, 0] + 1j * self.quad[:, 1])
-
-    @cached_property
-    def place(self) -> complex:
-        return complex(*self.anchor[2])
-
-    @cached_property
-    def height(self) -> float:
-        return max(1.0, float(abs(self.corners[2] + self.corners[3] - self.corners[0] - self.corners[1])) / 2)
+    def __init__(
+        self, is_face: bool, presence: float, odds: Floats, glyphs: Floats, anchor: Floats, quad: Floats
+    ) -> None:
+        self.is_face, self.presence, self.odds, self.glyphs, self.anchor = (
+            is_face,
+            float(presence),
+            odds,
+            glyphs,
+            anchor,
+        )
+        _, down, self.place = (complex(x, y) for x, y in anchor.tolist())
+        self.down = down or 1j
+        self.corners = a, b, c, d = [complex(x, y) for x, y in quad.tolist()]
+        self.height = max(1.0, abs(c + d - a - b) / 2)
+        self.sureness = self.presence * float(odds.max())
 
 
-def _aligned(corners: Floats, reference: Floats) -> Floats:
+def _apartness(one: Corners, other: Corners) -> float:
+    return sum(abs(a - b) for a, b in zip(one, other)) / 4
+
+
+def _aligned(corners: Corners, reference: Corners) -> Corners:
     """The same quad, starting from whichever end of the card the reference starts from."""
-    turned = corners[[2, 3, 0, 1]]
-    return corners if abs(corners - reference).sum() <= abs(turned - reference).sum() else turned
+    turned = corners[2:] + corners[:2]
+    return corners if _apartness(corners, reference) <= _apartness(turned, reference) else turned
 
 
-@dataclass(eq=False)
 class Group:
     """The marks of one card."""
 
-    indices: list[Mark]
-    face: Mark | None = None
+    def __init__(self, indices: Sequence[Mark], face: Mark | None = None) -> None:
+        self.indices, self.face = list(indices), face
+        self.marks = [*indices, face] if face else self.indices
+        self.height = self.marks[0].height
+        self.presence = 1 - math.prod(1 - mark.presence for mark in self.marks)
 
-    @property
-    def marks(self) -> list[Mark]:
-        return [*self.indices, self.face] if self.face else self.indices
+    @cached_property
+    def corners(self) -> Corners:
+        """Each index is trusted most for the corners nearest to it."""
+        totals, weights = [0j] * 4, [0.0] * 4
+        for mark in self.marks:
+            for at, corner in enumerate(_aligned(mark.corners, self.marks[0].corners)):
+                weight = (0.25 if mark.is_face else abs(corner - mark.place) / mark.height + 0.1) ** -3
+                totals[at] += weight * corner
+                weights[at] += weight
+        return [total / weight for total, weight in zip(totals, weights)]
 
-    def corners(self) -> Floats:
-        """Each mark is trusted most for the corners nearest to it."""
-        quads = np.array([_aligned(mark.corners, self.marks[0].corners) for mark in self.marks])
-        reach = [np.full(4, 0.3) if m.is_face else abs(q - m.place) / m.height + 0.1 for m, q in zip(self.marks, quads)]
-        weights = np.array(reach) ** -3
-        return np.asarray((quads * weights).sum(0) / weights.sum(0))
-
+    @cached_property
     def odds(self) -> Floats:
         power = _TEMPER if len(self.indices) > 1 else 1.0
-        product = np.prod([(mark.odds + 1e-5) ** (power * mark.presence) for mark in self.indices], 0)
-        if self.face:
-            product = product * (self.face.odds + 2e-3) ** _FACE_WEIGHT
-        return np.asarray(product / product.sum())
+        product = (self.face.odds + 2e-3) ** _FACE_WEIGHT if self.face else 1
+        for mark in self.indices:
+            product = product * (mark.odds + 1e-5) ** (power * mark.presence)
+        return np.asarray(product / np.sum(product))
 
-    def presence(self) -> float:
-        return 1 - float(np.prod([1 - mark.presence for mark in self.marks]))
+    @cached_property
+    def confidence(self) -> float:
+        """A face alone is never trusted to name a card."""
+        return float(self.odds.max()) * self.presence * (1 if self.indices else 0.5)
+
+    def depth(self, place: complex) -> float:
+        """How far inside the card a point lies, in card heights; negative outside it."""
+        sides = zip(self.corners, self.corners[1:] + self.corners[:1])
+        return min(((place - a) * (b - a).conjugate()).imag / (abs(b - a) or 1) for a, b in sides) / self.height
 
 
-def _misfit(mark: Mark, corners: Floats) -> float:
+def _misfit(mark: Mark, corners: Corners) -> float:
     """How far a mark's idea of its card is from these corners, in card heights."""
-    return float(abs(_aligned(mark.corners, corners) - corners).mean()) / mark.height
+    return _apartness(_aligned(mark.corners, corners), corners) / mark.height
 
 
 def _cost(a: Mark, b: Mark, agreement: float) -> float:
@@ -97,74 +109,82 @@ def _cost(a: Mark, b: Mark, agreement: float) -> float:
     return _misfit(a, b.corners) / allowed
 
 
-def _pair_indices(indices: list[Mark]) -> list[Group]:
+def _uncrossed(indices: list[Mark]) -> list[Mark]:
+    """Without those that lie across a clearer index: only in a fan do indices come close, and then side by side."""
+    kept: list[Mark] = []
+    for mark in sorted(indices, key=lambda mark: -mark.sureness):
+        near = (other for other in kept if abs(mark.place - other.place) < max(abs(mark.down), abs(other.down)))
+        if all(abs(mark.down / other.down - 1) < 0.5 for other in near):
+            kept.append(mark)
+    return kept
+
+
+def pair_indices(indices: list[Mark]) -> list[Group]:
+    """Gather indices by the card that they are on."""
+    indices = _uncrossed(indices)
     group_of = {mark: Group([mark]) for mark in indices}
     if len(indices) < 2:
         return list(group_of.values())
-    odds, centres = np.array([mark.odds for mark in indices]), np.array([mark.corners.mean() for mark in indices])
+    odds, centres = np.array([mark.odds for mark in indices]), np.array([sum(mark.corners) / 4 for mark in indices])
     agreement, heights = odds @ odds.T, np.array([mark.height for mark in indices])
-    near = np.triu(abs(centres - centres[:, None]) < heights * np.where(agreement > 0.5, 1.1, 0.45), 1)
-    pairs = [
-        (agreement[i, j] < 0.5, _cost(indices[i], indices[j], agreement[i, j]), i, j) for i, j in np.argwhere(near)
-    ]
+    near = np.argwhere(abs(centres - centres[:, None]) < heights * np.where(agreement > 0.5, 1.1, 0.45)).tolist()
+    pairs = [(agreement[i, j] < 0.5, _cost(indices[i], indices[j], agreement[i, j]), i, j) for i, j in near if i < j]
     for differ, cost, i, j in sorted(pairs):
         a, b = group_of[indices[i]], group_of[indices[j]]
         if cost >= 1 or a is b:
             continue
         if differ:
             crowded = any(abs(x.place - y.place) < 0.3 * x.height for x in a.indices for y in b.indices)
-            if crowded or (min(len(a.indices), len(b.indices)) > 1 and a.odds() @ b.odds() < 0.002):
+            if crowded or (min(len(a.indices), len(b.indices)) > 1 and a.odds @ b.odds < 0.002):
                 continue
-        a.indices += b.indices
-        group_of.update(dict.fromkeys(b.indices, a))
+        both = Group(a.indices + b.indices)
+        group_of.update(dict.fromkeys(both.indices, both))
     return list(dict.fromkeys(group_of.values()))
 
 
-def _inside(place: complex, corners: Floats) -> float:
-    """How deep a point lies in a quad, in pixels; negative outside it."""
-    outline = np.stack([corners.real, corners.imag], 1).astype(np.float32)
-    return float(cv2.pointPolygonTest(outline, (place.real, place.imag), True))
-
-
-def group_marks(marks: list[Mark]) -> list[Group]:
-    groups = _pair_indices([mark for mark in marks if not mark.is_face])
-    outlines = [group.corners() for group in groups]
-    lone_faces = []
-    for face in sorted((mark for mark in marks if mark.is_face), key=lambda mark: -mark.presence):
-        near = [at for at, outline in enumerate(outlines) if abs(outline.mean() - face.place) < 0.42 * face.height]
+def _with_faces(groups: list[Group], faces: list[Mark]) -> list[Group]:
+    groups, centres, lone = list(groups), [sum(group.corners) / 4 for group in groups], []
+    for face in sorted(faces, key=lambda mark: -mark.presence):
+        near = [at for at, centre in enumerate(centres) if abs(centre - face.place) < 0.42 * face.height]
         # In a fan or a pile several cards fit; the face belongs to the top one, which shows the most indices.
-        fits = [(_misfit(face, outlines[at]) - 0.12 * min(2, len(groups[at].indices)), at) for at in near]
+        fits = [(_misfit(face, groups[at].corners) - 0.12 * min(2, len(groups[at].indices)), at) for at in near]
         if not fits:
-            lone_faces.append(Group([], face))
+            lone.append(Group([], face))
         elif (best := min(fits))[0] < 0.1 and groups[best[1]].face is None:
-            groups[best[1]].face = face
-    whole = [(g, outline) for g, outline in zip(groups, outlines) if len(g.marks) > 1 and g.odds().max() > SURE]
+            groups[best[1]] = Group(groups[best[1]].indices, face)
+    return groups + lone
 
-    def artwork(group: Group) -> bool:
-        """A doubtful lone mark well inside a card that is sure is part of that card's picture."""
-        mark = group.marks[0]
-        doubtful = len(group.marks) == 1 and (mark.is_face or mark.presence * mark.odds.max() < 0.97)
-        return doubtful and any(_inside(mark.place, outline) > 0.1 * g.marks[0].height for g, outline in whole)
 
-    return [group for group in groups + lone_faces if not artwork(group)]
+def _phantom(group: Group, whole: list[Group]) -> bool:
+    """Part of a sure card's picture or, if doubtful, far too small to be of the same deck as the sure cards."""
+    doubtful = group.confidence < _CERTAIN
+    for other in whole:
+        small, lone = group.height < 0.5 * other.height, doubtful and len(group.marks) == 1
+        if (small or lone) and min(other.depth(mark.place) for mark in group.marks) > (0 if small else 0.1):
+            return True
+    return doubtful and group.height < 0.45 * min((other.height for other in whole), default=0)
+
+
+def whole_cards(groups: list[Group], faces: list[Mark]) -> list[Group]:
+    """Give each face to its card, or make it a card without indices, and drop what cannot be a card."""
+    groups = _with_faces(groups, faces)
+    whole = [group for group in groups if len(group.marks) > 1 and group.confidence >= _CERTAIN]
+    return [group for group in groups if not _phantom(group, whole)]
 
 
 def seen_card(group: Group) -> SeenCard | None:
     """The card that a group shows, or None if there may be no card at all."""
-    odds, presence = group.odds(), group.presence()
-    best = int(odds.argmax())
-    # A face alone is never trusted to name a card.
-    confidence = float(odds[best]) * presence * (1 if group.indices else 0.5)
-    sure = confidence >= SURE
-    if not sure and presence < 0.95:
+    odds, sure = group.odds, group.confidence >= SURE
+    if not sure and group.presence < 0.95:
         return None
+    best = int(odds.argmax())
     shared = odds[: len(DECK)].reshape(4, 13).copy()
     shared[:, 10:12] += odds[len(DECK) :, None] / 2
     ambiguous = best >= len(DECK)
     return SeenCard(
         DECK[best] if sure and not ambiguous else None,
-        confidence / 2 if ambiguous else confidence,
-        tuple((float(corner.real), float(corner.imag)) for corner in group.corners()),
+        group.confidence / 2 if ambiguous else group.confidence,
+        tuple((corner.real, corner.imag) for corner in group.corners),
         tuple((mark.place.real, mark.place.imag) for mark in group.indices),
         tuple(shared.ravel().tolist()),
         sure and ambiguous,

@@ -14,6 +14,7 @@ _SWEEP = 0.62  # The fastest hands take 0.9 s from the first card to the fourth.
 _SETTLE = 0.3
 _IN_VIEW = 0.2
 _MOTIONLESS = 0.15
+_HELD_UP = 4.0  # The longest that a first card is taken to be shown, or waited after.
 
 NO_ROW = "lay the four cards in one row"
 NO_ORDER = "no clear order: show the cards one at a time, or together in one row"
@@ -24,25 +25,25 @@ def in_view(track: Track, time: float) -> bool:
 
 
 def taking_part(initial: Sequence[Track], newcomers: Sequence[Track], time: float) -> list[Track]:
-    """Those of the cards that lay there from the start that are not scenery."""
-    if not newcomers:
-        return list(initial) if len(initial) >= 4 else []
-    if initial and _evenly_spaced([*initial, *newcomers], time):
+    """Those of the cards that were there from the start that are not scenery."""
+    if (len(initial) >= 4 and not newcomers) or (
+        initial and newcomers and _evenly_spaced([*initial, *newcomers], time)
+    ):
         return list(initial)
-    began = min(track.first for track in newcomers)
+    began = min((track.first for track in newcomers), default=time)
     resting = [track.rest for track in newcomers if track.last - track.rest_since >= 0.1]
 
     def joined(track: Track) -> bool:
-        """It made way for the others, or they lie on it."""
-        if not in_view(track, time) and track.last <= began + 0.5:
-            return any(place.distance(track.start) < 1.0 for place in resting)
+        gone = not in_view(track, time)
+        if gone and track.last <= began + 0.5:  # It made way for the others, rather than being tidied away.
+            brief = track.last - track.first < _HELD_UP and began - track.last < _HELD_UP
+            return brief or any(place.distance(track.start) < 1.2 for place in resting)
+        if track.set_off < began and (gone or len(newcomers) < 3):
+            return True
         return any(place.distance(track.latest) < 0.55 for place in resting)
 
-    return list(initial) if any(map(joined, initial)) and _clustered(initial) else [*filter(joined, initial)]
-
-
-def _clustered(tracks: Sequence[Track]) -> bool:
-    return all(any(a.latest.distance(b.latest) < 0.55 for b in tracks if b is not a) for a in tracks)
+    members = [track for track in initial if joined(track)]
+    return [t for t in initial if t in members or any(t.start.distance(other.start) < 0.55 for other in members)]
 
 
 def _evenly_spaced(tracks: Sequence[Track], time: float) -> bool:
@@ -80,7 +81,8 @@ def _carried(a: Track, b: Track, time: float) -> bool:
 
 def line_up(tracks: Sequence[Track], time: float, order: str, backwards: bool) -> Lineup:
     """Order the cards by first appearance or by position, as ``order`` or their way of appearing says."""
-    by_time = sorted(tracks, key=lambda track: (not track.initial, track.first))
+    way = -1 if backwards else 1
+    by_time = sorted(tracks, key=lambda track: (0, way * track.start.centre[0]) if track.initial else (1, track.first))
     pairs = list(pairwise(by_time))
     gaps = [0.0 if b.initial else b.first - a.first + _SWEEP * a.initial for a, b in pairs]
     together = [gap < _SIMULTANEOUS for gap in gaps]

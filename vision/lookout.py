@@ -1,5 +1,7 @@
 """Decides which video frames are worth recognising, and notices conditions that stop cards being read."""
 
+import math
+from collections import deque
 from dataclasses import replace
 
 import cv2
@@ -7,7 +9,7 @@ import numpy as np
 
 from fifthcard.datasets.arrays import Image
 from fifthcard.vision.frames import THUMBNAIL, Frame
-from fifthcard.vision.recogniser import FRAME, Memory, Recogniser
+from fifthcard.vision.recogniser import FRAME, Effort, Memory, Recogniser
 from fifthcard.vision.sightings import SeenCard, View
 
 TOO_DARK = "too dark: add light"
@@ -18,6 +20,8 @@ _CHANGE = 20  # Grey levels by which a thumbnail's pixel must change to count.
 # The seconds between looks: while a new card has no name yet, while much moves, while little moves, and at rest.
 _CURIOUS, _BUSY, _STIRRING, _IDLE = 0.03, 0.06, 0.13, 1.0
 _BLACK, _DARK = 24, 48
+_CARD_PIXELS = 64  # The detector is given a picture in which the smallest recent card is at least this tall.
+_WIDEST, _SCAN_SIDE, _SCAN_EVERY, _REMEMBER = 1152, 896, 0.5, 4.0
 
 
 class Lookout:
@@ -31,6 +35,7 @@ class Lookout:
         self._opening: Image | None = None
         self._thumbnail: Image | None = None
         self._looked_at = 0.0
+        self._scanned_at, self._sizes = -_SCAN_EVERY, deque[tuple[float, float]]()
         self.view = View()
         self.trouble: str | None = None
 
@@ -47,13 +52,15 @@ class Lookout:
             return None
         self._opening = frame.thumbnail if self._opening is None else self._opening
         self._thumbnail, self._looked_at = frame.thumbnail, frame.time
-        view = self._recogniser.look(frame.pixels, FRAME, self._memory)
+        view = self._recogniser.look(frame.pixels, self._effort(frame), self._memory)
         altered = cv2.absdiff(frame.thumbnail, self._opening)
         shrink = np.divide(THUMBNAIL, frame.pixels.shape[1::-1])
         cards = [
             replace(card, unchanged=bool(_patch(altered, card, shrink).max() < _CHANGE + 5)) for card in view.cards
         ]
         self.view = replace(view, cards=tuple(cards))
+        if cards:
+            self._sizes.append((frame.time, min(card.height for card in cards) / max(frame.pixels.shape)))
         unread = [card for card in cards if not card.card and not card.ambiguous]
         if brightest < _DARK and (unread or not cards):
             self.trouble = TOO_DARK
@@ -62,6 +69,18 @@ class Lookout:
         else:
             self.trouble = TOO_BLURRED if any(_blurred(frame.pixels, card) for card in unread) else None
         return True
+
+    def _effort(self, frame: Frame) -> Effort:
+        """Look at a small picture while cards are large, and now and then at a large one for cards that are far."""
+        while self._sizes and frame.time - self._sizes[0][0] > _REMEMBER:
+            self._sizes.popleft()
+        side = _CARD_PIXELS / min((size for _, size in self._sizes), default=1)
+        if frame.time - self._scanned_at >= _SCAN_EVERY * (4 if any(card.card for card in self.view.cards) else 1):
+            self._scanned_at, side = frame.time, max(side, _SCAN_SIDE)
+        side = min(64 * math.ceil(side / 64), _WIDEST, round(1.4 * max(frame.pixels.shape)))
+        if side <= FRAME.sides[0]:
+            return FRAME
+        return replace(FRAME, sides=(side, 320, FRAME.sides[1]) if side > 640 else (side, side // 3))
 
 
 def _patch(pixels: Image, card: SeenCard, scale: object = 1) -> Image:

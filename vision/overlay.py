@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from fifthcard.core.cards import Card
-from fifthcard.datasets.arrays import Colour, Image
+from fifthcard.datasets.arrays import Colour, Floats, Image
 from fifthcard.vision.events import Board
 from fifthcard.vision.photos import Reading
 from fifthcard.vision.sightings import SeenCard
@@ -23,27 +23,43 @@ def _unit(pixels: Image) -> float:
     return max(0.3, float(min(pixels.shape[0] / 720, pixels.shape[1] / 720)))
 
 
-def _outline(quad: Sequence[tuple[float, float]]) -> Image:
-    """A quad with its corners rounded like a card's, in sixteenths of a pixel."""
-    corners, along = np.array(quad), np.linspace(0, 1, 5)[:, None, None]
-    before, after = (corners + 0.07 * (np.roll(corners, way, 0) - corners) for way in (1, -1))
-    curves = (1 - along) ** 2 * before + 2 * along * (1 - along) * corners + along**2 * after
-    return np.asarray(curves.transpose(1, 0, 2).reshape(-1, 2) * 16).astype(np.int32)
+def _rounding() -> Floats:
+    """The weights (20, 4) of a quad's corners in five points on the curve around each."""
+    along = np.linspace(0, 1, 5)
+    after, before = 0.07 * along**2, 0.07 * (1 - along) ** 2
+    curve = np.stack([1 - after - before, after, 0 * along, before], 1)
+    return np.concatenate([np.roll(curve, at, 1) for at in range(4)])
+
+
+_ROUNDING = _rounding()
+
+
+def _outline(seen: SeenCard, covered: bool) -> Image:
+    """A card's edge with rounded corners, in sixteenths of a pixel; of a covered card, only the corner in view."""
+    points = _ROUNDING @ np.array(seen.quad)
+    if covered:
+        at = min(range(4), key=lambda corner: math.dist(seen.quad[corner], seen.indices[0]))
+        corner = np.array(seen.quad[at])
+        before, after = (corner + 0.28 * (seen.quad[(at + way) % 4] - corner) for way in (-1, 1))
+        points = np.vstack([before, points[5 * at : 5 * at + 5], after])
+    return np.asarray(points * 16).astype(np.int32)
 
 
 def draw_cards(pixels: Image, cards: Sequence[SeenCard], slots: Sequence[Card | None] = ()) -> None:
     """Outline and name each card in view, and number those that hold a slot."""
     unit = _unit(pixels)
-    for seen in cards:
+    overlapped = [any(other is not seen and seen.distance(other) < 0.55 for other in cards) for seen in cards]
+    for seen, crowded in zip(cards, overlapped):
+        covered = crowded and len(seen.indices) == 1
         ink = AMBER if seen.card is None else GOLD if seen.card in slots else IVORY
-        cv2.polylines(pixels, [_outline(seen.quad)], True, ink, max(1, round(2.4 * unit)), cv2.LINE_AA, 4)
-    for seen in cards:
+        cv2.polylines(pixels, [_outline(seen, covered)], not covered, ink, max(1, round(2.4 * unit)), cv2.LINE_AA, 4)
+    for seen, crowded in zip(cards, overlapped):
         size = round(min(24 * unit, max(14 * unit, seen.height / 24 // 2 * 6)))
         tag = pill("V?" if seen.ambiguous else "?", size, AMBER)
         if seen.card:
             tag = name_tag(seen.card, size, slots.index(seen.card) + 1 if seen.card in slots else None)
         x, y = seen.centre[0], min(y for _, y in seen.quad) - 0.3 * size
-        if any(other is not seen and seen.distance(other) < 0.55 for other in cards) and seen.indices:
+        if crowded and seen.indices:
             # In a fan only the corners are apart, so the tag goes just outside the index.
             index = complex(*min(seen.indices, key=lambda point: point[1] + point[0] / 2))
             outwards = index - complex(*seen.centre)

@@ -1,5 +1,7 @@
 """The trick's logic: times, views and commands in, events out. No pixels and no clock."""
 
+from itertools import pairwise
+
 from fifthcard.core.cards import Card
 from fifthcard.core.conventions import Convention
 from fifthcard.core.explanations import other_readings
@@ -39,6 +41,7 @@ class Performance:
         self._solved = False
         self._withheld: str | None = None
         self._asked_at: float | None = None
+        self._late_fifth: Card | None = None
         self._accounted: set[Track] = set()
 
     def curious(self, time: float) -> bool:
@@ -119,7 +122,7 @@ class Performance:
                 events.append(Event("confirmed", time, card=track.name))
                 if not self._solved:
                     self._dismissed[track] = time
-                    self._tracker.glimpses.append((time, track.name))
+                    self._late_fifth = track.name
             elif self._solved:
                 reason = other_readings(answer.shown, track.name, self._convention) or None
                 events.append(Event("differs", time, card=track.name, hidden=answer.hidden, reason=reason))
@@ -135,6 +138,7 @@ class Performance:
         self._lineup = lineup = line_up(members, time, self._convention.order, backwards)
         others = [track for track in self._candidates() if track not in members and in_view(track, time)]
         # Whatever has only just appeared may yet prove to be a card that belongs before, or among, these.
+        began = min((track.first for track in members), default=time)
         newest = max((track.first for track in members), default=time)
         waiting = any(
             not track.shown and time - track.first < 0.35 and track.looks > (track.first > newest) for track in others
@@ -144,7 +148,11 @@ class Performance:
             return []
         events = self._announce(time, lineup.tracks[:4]) if len(members) <= 4 or not self._withheld else []
         unread = [at for at, track in enumerate(lineup.tracks, 1) if not track.name]
-        crowd += sum(track.shown and track.travel > 0.6 for track in others) if len(members) >= 4 else 0
+        crowd += (
+            sum(track.shown and track.set_off > began and track.travel > 0.6 for track in others)
+            if len(members) >= 4
+            else 0
+        )
         problem = None
         if crowd > 4 or len(members) - len(unread) > 4:
             problem = "more than four cards: clear the view and show four"
@@ -181,13 +189,18 @@ class Performance:
         suspects = [(card, sum(track.first < when for track in tracks)) for when, card in self._tracker.glimpses]
         before = [(card, 0) for when, card in self._tracker.glimpses if -ENDS_AFTER < when - tracks[0].first <= 0]
         suspects = [suspect for suspect in suspects if suspect[1] > 0] + (before if len(before) < 3 else [])
+        suspects += [(self._late_fifth, 0)] if self._late_fifth else []
         for track in self._tracker.tracks:
-            if track.name and track not in tracks:
-                moved = track.travel > 0.6 or track.returned > tracks[0].first
+            if track.name and track not in tracks and track not in self._dismissed:
+                moved = track.travel > 0.6
                 suspects += [(track.name, at) for at in range(4 if moved else track not in self._scenery)]
+        # After a long pause, the last card may as well be the first of the next trick.
+        paused = any(b.first - a.last > ENDS_AFTER for a, b in pairwise(tracks))
         for card, at in suspects:
             row = [*names[:at], card, *names[at:]]
-            if at < 4 and card not in names and not lineup.by_position and self._convention.named(row[:4]) == row[4]:
+            stays = any(track.name == card and in_view(track, tracks[3].last) for track in self._tracker.tracks)
+            one_out = self._convention.named(row[:4]) == row[4] or (paused and not stays and card != self._late_fifth)
+            if at < 4 and card not in names and not lineup.by_position and one_out:
                 return f"{card} may have been one of the four: start again"
         return None
 

@@ -9,6 +9,7 @@ from fifthcard.core.cards import Card
 from fifthcard.core.conventions import Convention
 from fifthcard.datasets.arrays import Image
 from fifthcard.datasets.pictures import load_reduced
+from fifthcard.vision.edges import fitted
 from fifthcard.vision.recogniser import PHOTO, Memory, Recogniser
 from fifthcard.vision.rows import reading_order, row_order
 from fifthcard.vision.sightings import AMBIGUOUS, IMPOSSIBLE, SeenCard
@@ -73,7 +74,7 @@ def _hidden(seen: Sequence[SeenCard], convention: Convention) -> tuple[Card | No
 def read_pixels(pixels: Image, recogniser: Recogniser, convention: Convention, letters: str | None = None) -> Reading:
     view = recogniser.look(pixels, PHOTO, Memory(letters))
     seen = reading_order(view.cards, view.mirrored != (convention.order == "right"))
-    return Reading(tuple(seen), *_hidden(seen, convention), view.mirrored)
+    return Reading(tuple(fitted(pixels, card) for card in seen), *_hidden(seen, convention), view.mirrored)
 
 
 def read_file(path: Path, recogniser: Recogniser, convention: Convention, letters: str | None = None) -> Reading:

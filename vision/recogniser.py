@@ -14,7 +14,7 @@ from fifthcard.datasets.arrays import Floats, Image
 from fifthcard.datasets.stage import FACE, INDEX
 from fifthcard.models.inputs import Pyramid, anchors_of
 from fifthcard.models.networks import SHIPPED, Candidates, Networks, Readings
-from fifthcard.vision.grouping import Group, Mark, group_marks, seen_card
+from fifthcard.vision.grouping import Group, Mark, pair_indices, seen_card, whole_cards
 from fifthcard.vision.sightings import SeenCard, View
 
 _V_RANKS = {"french": 11, "dutch": 12}
@@ -30,15 +30,17 @@ class Effort:
         sides: The long sides, in pixels, at which the detector sees the picture.
         least: The lowest detector score that is worth a reading.
         passes: How often a doubtful mark is read, each time from where the last reading said that it is.
+        every_face: Read a card's face even when two of its indices leave no doubt.
     """
 
     sides: tuple[int, ...]
     least: float
     passes: int
+    every_face: bool
 
 
-FRAME = Effort((640, 224), 0.3, 2)
-PHOTO = Effort((1120, 560, 224), 0.2, 3)
+FRAME = Effort((448, 160), 0.28, 2, every_face=False)
+PHOTO = Effort((1120, 560, 224), 0.2, 3, every_face=True)
 
 
 class Recogniser(Protocol):
@@ -107,49 +109,61 @@ class IndexRecogniser:
         for number in range(1, passes):
             presence = readings.kinds[rows, found.kinds]
             sureness = presence * readings.glyphs.sum(1).max(1) * readings.suits.max(1)
-            doubtful = np.where(found.kinds == INDEX, sureness < 0.985, presence < 0.9)
-            again = rows[doubtful & ((presence > 0.03) | (found.scores > 0.55))]
+            doubtful = np.where(found.kinds == INDEX, sureness < 0.98, presence < 0.9)
+            again = rows[doubtful & ((presence > 0.05) | (found.scores > 0.6))]
             if not len(again):
                 break
             _blend(readings, again, self._networks.read(picture, readings.anchors[again]), (0.65, 0.45)[number > 1])
         return readings
 
-    def groups(self, pixels: Image, effort: Effort, memory: Memory) -> list[Group]:
-        """The cards' marks, in the picture as it is once mirroring is undone."""
-        for last_try in (False, True):
-            flipped = memory.mirrored
-            picture = Pyramid(cv2.flip(pixels, 1) if flipped else pixels)
-            longest = max(picture.width, picture.height)
-            scales = sorted({min(side / longest, 2.0) for side in effort.sides})
-            found = self._networks.detect(picture, scales, effort.least)
-            if not len(found.kinds):
-                return []
-            readings = self._read(picture, found, effort.passes)
-            presence = readings.kinds[np.arange(len(found.kinds)), found.kinds]
-            down, centre = readings.anchors[:, 1], readings.anchors[:, 2]
-            settled = Candidates(found.kinds, presence, np.stack([centre - down / 2, centre + down / 2], 1))
-            rows = [row for row in settled.distinct() if presence[row] > 0.5]
-            indices = [row for row in rows if found.kinds[row] == INDEX and presence[row] > 0.9]
-            if last_try:
-                break
-            _pool_mirroring(memory, readings.glyphs[indices], flipped)
-            if memory.mirrored == flipped:
-                break
-        glyphs = readings.glyphs[:, 0] + 0.02 * readings.glyphs[:, 1]
-        _pool_letters(memory, glyphs[indices])
-        ranks = glyphs @ _rank_table(memory.letters, memory.v_rank)
-        joint = readings.suits[:, :, None] * (ranks / ranks.sum(1, keepdims=True))[:, None]
-        odds = np.concatenate([joint[:, :, :13].reshape(-1, 52), joint[:, :, 13]], 1)
+    def _confirmed(self, picture: Pyramid, found: Candidates, passes: int) -> tuple[Candidates, Readings] | None:
+        """Read the candidates, and keep the distinct ones that are real. Their scores become their presence."""
+        if not len(found.kinds):
+            return None
+        readings = self._read(picture, found, passes)
         # The reader has seen fewer things that are not cards than the detector has, so both must believe in a mark.
-        presence = presence * np.clip(0.55 + found.scores, 0, 1)
-        columns = found.kinds == FACE, presence, odds, glyphs, readings.anchors, readings.quads
-        return group_marks([Mark(*(column[row] for column in columns)) for row in rows])
+        presence = readings.kinds[np.arange(len(found.kinds)), found.kinds] * np.minimum(0.55 + found.scores, 1)
+        down, centre = readings.anchors[:, 1], readings.anchors[:, 2]
+        settled = Candidates(found.kinds, presence, np.stack([centre - down / 2, centre + down / 2], 1))
+        rows = [row for row in settled.distinct() if presence[row] > 0.5]
+        return (settled[rows], readings[rows]) if rows else None
+
+    def groups(self, pixels: Image, effort: Effort, memory: Memory, may_flip: bool = True) -> list[Group]:
+        """The cards' marks, in the picture as it is once mirroring is undone."""
+        flipped = memory.mirrored
+        picture = Pyramid(cv2.flip(pixels, 1) if flipped else pixels)
+        scales = sorted({min(side / max(pixels.shape[:2]), 2.0) for side in effort.sides})
+        found = self._networks.detect(picture, scales, effort.least)
+        marks = []
+        if indices := self._confirmed(picture, found[found.kinds == INDEX], effort.passes):
+            glyphs = indices[1].glyphs[indices[0].scores > 0.9]
+            if may_flip:
+                _pool_mirroring(memory, glyphs, flipped)
+                if memory.mirrored != flipped:
+                    return self.groups(pixels, effort, memory, may_flip=False)
+            _pool_letters(memory, glyphs[:, 0])
+            marks = _marks(*indices, memory)
+        groups, faces = pair_indices(marks), found[found.kinds == FACE]
+        if not effort.every_face:
+            known = [group for group in groups if len(group.indices) > 1 and group.confidence > 0.99]
+            centres = [complex(x, y) for x, y in faces.points.mean(1).tolist()]
+            faces = faces[[at for at, centre in enumerate(centres) if all(g.depth(centre) < 0.2 for g in known)]]
+        confirmed = self._confirmed(picture, faces, effort.passes)
+        return whole_cards(groups, _marks(*confirmed, memory) if confirmed else [])
 
     def look(self, pixels: Image, effort: Effort, memory: Memory) -> View:
         cards = [card for group in self.groups(pixels, effort, memory) if (card := seen_card(group))]
         if memory.mirrored:
             cards = [_unflipped(card, pixels.shape[1]) for card in cards]
         return View(tuple(cards), memory.mirrored, memory.v_rank)
+
+
+def _marks(found: Candidates, readings: Readings, memory: Memory) -> list[Mark]:
+    glyphs = readings.glyphs[:, 0] + 0.02 * readings.glyphs[:, 1]
+    ranks = glyphs @ _rank_table(memory.letters, memory.v_rank)
+    joint = readings.suits[:, :, None] * (ranks / ranks.sum(1, keepdims=True))[:, None]
+    odds = np.concatenate([joint[:, :, :13].reshape(-1, 52), joint[:, :, 13]], 1)
+    return list(map(Mark, found.kinds == FACE, found.scores, odds, glyphs, readings.anchors, readings.quads))
 
 
 def _pool_mirroring(memory: Memory, glyphs: Floats, flipped: bool) -> None:

@@ -26,10 +26,10 @@ _UNKNOWN = 0.3  # A visibility at which neither network is taught anything about
 
 def _named(groups: list[Group], cards: Sequence[Card]) -> dict[Group, Card] | None:
     """Give each labelled card to the group most like it; None unless every one finds its own."""
-    groups = [group for group in groups if group.indices and group.presence() > 0.8]
+    groups = [group for group in groups if group.indices and group.presence > 0.8]
     options = []
     for at, group in enumerate(groups):
-        odds = group.odds()
+        odds = group.odds
         for card in cards:
             as_v = odds[len(DECK) + SUITS.index(card.suit)] * (card.rank in ranks_of("V"))
             options.append((odds[DECK.index(card)] + as_v, at, card))
@@ -42,7 +42,7 @@ def _named(groups: list[Group], cards: Sequence[Card]) -> dict[Group, Card] | No
 
 
 def _records(group: Group, card: Card | None) -> list[tuple[object, ...]]:
-    corners = group.corners()
+    corners = np.array(group.corners)
     quad, centre = np.stack([corners.real, corners.imag], 1), np.array([corners.mean().real, corners.mean().imag])
     label = (0, 0, False, False)
     if card:
@@ -64,11 +64,11 @@ def _records(group: Group, card: Card | None) -> list[tuple[object, ...]]:
 
 def _marks(groups: list[Group], named: dict[Group, Card]) -> Floats:
     """An unlabelled find may be a half-hidden card, unless it is far smaller than the labelled ones."""
-    smallest = min((group.marks[0].height for group in named), default=0)
+    smallest = min((group.height for group in named), default=0)
     parts = [np.zeros(0, MARK)]
     for group in groups:
         parts.append(np.array(_records(group, named.get(group)), MARK))
-        if group not in named and group.marks[0].height < 0.55 * smallest:
+        if group not in named and group.height < 0.55 * smallest:
             parts[-1] = parts[-1][: len(group.marks)]
             parts[-1]["kind"], parts[-1]["visible"] = DECOY, 1
     return np.concatenate(parts)

@@ -4,6 +4,7 @@ A deck holds each card once, so a sure name identifies a track. Position identif
 Distances are in card heights and times in seconds.
 """
 
+import math
 from collections import Counter
 from dataclasses import replace
 
@@ -32,6 +33,7 @@ class Track:
         initial: It was already lying there when the source began.
         returned: When it last came into view.
         travel: The farthest that it has been from where it was first seen.
+        set_off: When it clearly left that place.
         rest: Where it last stood still, since ``rest_since``.
         beside: The cards in view when it appeared, each as it lay then.
         emerged: How long after its first index a second one came into view, with the card not moving.
@@ -43,6 +45,7 @@ class Track:
         self.name: Card | None = None
         self.initial, self.plain, self.ambiguous, self.twin = initial, False, False, False
         self.travel = self.emerged = 0.0
+        self.set_off = math.inf
         self.beside: dict[Track, SeenCard] = {}
         self.companions: set[Track] = set()
         self.looks = 0
@@ -76,6 +79,8 @@ class Track:
         self.last, self.latest, self.travel = time, seen, max(self.travel, moved)
         if seen.shift(self.rest) > _STILL:
             self.rest, self.rest_since = seen, time
+        if moved > 0.6:
+            self.set_off = min(self.set_off, time)
         if moved > 0.3 and time - self.first < 0.5:
             self.initial = False
         if not self.emerged and self.travel < _STILL and 0 < len(self.start.indices) < len(seen.indices):
