@@ -110,7 +110,9 @@ def random_design(rng: Rng, art: Art, letters: str) -> Design:
         suit_height=min(height * rng.uniform(0.55, 0.9), 0.135),
         pip_height=rng.uniform(0.14, 0.2),
         ace_height=rng.uniform(0.15, 0.42),
-        panel=colour_between(rng, (170, 230, 235), (255, 255, 255)) if jumbo and rng.random() < 0.6 else None,
+        panel=colour_between(rng, (170, 230, 235), (255, 255, 255))
+        if jumbo and sum(paper) > 300 and rng.random() < 0.6
+        else None,
     )
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from statistics import median
 
 import numpy as np
 
@@ -169,7 +170,10 @@ def whole_cards(groups: list[Group], faces: list[Mark]) -> list[Group]:
     """Give each face to its card, or make it a card without indices, and drop what cannot be a card."""
     groups = _with_faces(groups, faces)
     whole = [group for group in groups if len(group.marks) > 1 and group.confidence >= _CERTAIN]
-    return [group for group in groups if not _phantom(group, whole)]
+    groups = [group for group in groups if not _phantom(group, whole)]
+    # Cards pictured on a joker or a box are a fraction of the size of the real ones around them.
+    heights = [group.height for group in groups if group.confidence >= _CERTAIN]
+    return [group for group in groups if len(heights) < 4 or group.height > 0.25 * median(heights)]
 
 
 def seen_card(group: Group) -> SeenCard | None:

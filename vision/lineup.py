@@ -129,7 +129,7 @@ def stand_in(tracks: Sequence[Track], convention: Convention, asked_at: float | 
     """The later card that is the one unreadable card of ``tracks`` shown again, if that is all but certain.
 
     Args:
-        asked_at: When the performer was told to show that card once more.
+        asked_at: When the view was cleared, after the performer was told to show that card once more.
     """
     unread = [at for at, track in enumerate(tracks) if track.name is None]
     if len(unread) != 1 or len(tracks) > 5:
@@ -142,8 +142,9 @@ def stand_in(tracks: Sequence[Track], convention: Convention, asked_at: float | 
     if len(tracks) < 5:
         return next((track for track, name in later.items() if gap.chance(name) > 0.5), None)
     if asked_at is not None:
-        again = [track for track in later if track.returned > asked_at]
-        return again[0] if len(again) == 1 and gap.chance(later[again[0]]) > 0.002 else None
+        again = [track for track in tracks if track.last > asked_at]
+        alone = len(again) == 1 and again[0] in later and again[0].last - again[0].returned > _SETTLE
+        return again[0] if alone and gap.chance(later[again[0]]) > 0.002 else None
     # The overlay asks for it after the fourth card, but some show it again at once.
     prior = {tracks[at + 1]: 0.2, tracks[4]: 0.75}
     weights = {track: prior.get(track, 0.03) * gap.chance(name) for track, name in later.items()}

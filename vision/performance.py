@@ -160,7 +160,8 @@ class Performance:
             problem = AMBIGUOUS
         elif len(members) > 4 and len(unread) == 1:
             problem = f"not sure which was card {unread[0]}: take the cards away and show it once more"
-            self._asked_at = self._asked_at or time
+            if time - max(track.last for track in members) > _AFRESH_AFTER:
+                self._asked_at = time
         elif len(members) >= 4 and unread:
             problem = f"show card {unread[0]} again" if len(unread) == 1 else "cards could not be read: start again"
         elif len(members) == 4 and lineup.settled:

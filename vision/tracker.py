@@ -31,6 +31,7 @@ class Track:
         name: Set once the evidence suffices.
         plain: It has been held still, or in view for long, and so counts as shown even without a name.
         initial: It was already lying there when the source began.
+        twin: The look-alike whose place it took from one frame to the next.
         returned: When it last came into view.
         travel: The farthest that it has been from where it was first seen.
         set_off: When it clearly left that place.
@@ -43,7 +44,8 @@ class Track:
         self.first = self.last = self.rest_since = self.returned = time
         self.start = self.latest = self.rest = seen
         self.name: Card | None = None
-        self.initial, self.plain, self.ambiguous, self.twin = initial, False, False, False
+        self.initial, self.plain, self.ambiguous = initial, False, False
+        self.twin: Track | None = None
         self.travel = self.emerged = 0.0
         self.set_off = math.inf
         self.beside: dict[Track, SeenCard] = {}
@@ -125,8 +127,10 @@ class Track:
             if in_place and not seen.card and (gap < FLASH or ((recent or on_table) and chance >= _POSSIBLE)):
                 return True
             return chance >= _RESEMBLES and (in_place or (recent and distance < 1.3))
+        if not in_place and not 0.6 < seen.height / self.latest.height < 1.67:
+            return False
         if not self.plain:
-            return recent and distance < 1.3
+            return recent and distance < (1.3 if self.last - self.rest_since < 0.06 and gap < FLASH else 0.5)
         if seen.card is None:
             return (recent and distance < 0.7) or (on_table and distance < 0.2)
         chance = self.chance(seen.card)
@@ -175,7 +179,7 @@ class Tracker:
         for seen in unmatched.values():
             track = Track(time, seen, seen.unchanged or time - self._began <= _OPENING)
             track.beside = beside
-            track.twin = any(_twins(time, old, seen) for old in self.tracks if old not in matched)
+            track.twin = next((old for old in self.tracks if old not in matched and _twins(time, old, seen)), None)
             self.tracks.append(track)
             matched[track] = seen
         for track, seen in matched.items():
@@ -208,6 +212,12 @@ class Tracker:
         for track in list(self.tracks):
             if track.ambiguous and not track.name and view.v_rank:
                 track.settle_v(view.v_rank)
+            if track.name and (old := track.twin):
+                track.twin = None
+                # Among cards that lie on a table, nothing was swapped: this is a better reading of the same card.
+                if old in self.tracks and old.last < track.first and not old.companions.isdisjoint(by_name):
+                    track.first, track.initial, track.beside = old.first, old.initial, old.beside
+                    self.drop(old)
             lost = not track.shown and time - track.last > GAP
             if lost and track.claim:
                 self.glimpses = [*self.glimpses[-30:], (track.first, track.claim)]
@@ -223,7 +233,7 @@ class Tracker:
                     for other, seen in by_name.items()
                 )
             )
-            if lost or known or track.name in names:
+            if track in self.tracks and (lost or known or track.name in names):
                 self.drop(track)
             elif track.name:
                 names.add(track.name)

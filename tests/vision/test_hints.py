@@ -1,0 +1,33 @@
+import cv2
+import pytest
+
+from fifthcard.core.conventions import Convention
+from fifthcard.vision.frames import Frame
+from fifthcard.vision.performance import Performance
+from fifthcard.vision.recogniser import load_recogniser
+from fifthcard.vision.watcher import Watcher
+from support import photo
+
+
+def hints(*pictures):
+    frames = (Frame.of(pictures[number // 40].copy(), number / 10) for number in range(40 * len(pictures)))
+    steps = Watcher(load_recogniser(), Performance(Convention())).run(frames)
+    return [
+        event.reason and event.reason.split(":")[0] for step in steps for event in step.events if event.event == "hint"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("pixels", "hint"),
+    [
+        (photo("") // 5, "too dark"),
+        (cv2.GaussianBlur(photo("8S 9C", height=44), (0, 0), 1), "too far"),
+        (cv2.GaussianBlur(photo("8S", height=330), (0, 0), 9), "too blurred"),
+    ],
+)
+def test_a_hint_comes_with_its_trouble_and_goes_with_it(pixels, hint):
+    assert hints(pixels, photo("8S")) == [hint, None]
+
+
+def test_good_conditions_need_no_hint():
+    assert hints(photo(""), photo("8S")) == []
