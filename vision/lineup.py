@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from fifthcard.core.cards import DECK
+from fifthcard.core.cards import DECK, Card
 from fifthcard.core.conventions import Convention
 from fifthcard.vision.rows import overlapping, row_order
 from fifthcard.vision.tracker import Track
@@ -149,11 +149,26 @@ def stand_in(tracks: Sequence[Track], convention: Convention, asked_at: float | 
     prior = {tracks[at + 1]: 0.2, tracks[4]: 0.75}
     weights = {track: prior.get(track, 0.03) * gap.chance(name) for track, name in later.items()}
     known = [track.name for track in tracks if track.name]
-    # Or it was never shown again, and the last card is the real fifth, or a stray.
-    rival = 0.0002 + 0.08 * sum(
+    # Or it was never shown again, and the last card is the real fifth, or a stray; or it was no card at all.
+    rival = 0.002 + 0.08 * sum(
         gap.chance(card)
         for card in DECK
         if card not in known and convention.named([*known[:at], card, *known[at:3]]) == known[3]
     )
     best = max(weights, key=weights.__getitem__)
     return best if weights[best] > 0.95 * (sum(weights.values()) + rival) else None
+
+
+def one_out(lineup: Lineup, passed_over: Sequence[tuple[Card, int, bool]], convention: Convention) -> str | None:
+    """Why to suspect that a card passed over was one of the four, so that the last card is not.
+
+    Either it would make the last card the real fifth or, after a long pause, the last card may open the next trick.
+    """
+    names = [track.name for track in lineup.tracks if track.name]
+    paused = any(b.first - a.last > _HELD_UP for a, b in pairwise(lineup.tracks))
+    for card, at, gone in passed_over:
+        row = [*names[:at], card, *names[at:]]
+        if at < 4 and card not in names and not lineup.by_position:
+            if (paused and gone) or convention.named(row[:4]) == row[4]:
+                return f"{card} may have been one of the four: start again"
+    return None

@@ -1,12 +1,10 @@
 """The trick's logic: times, views and commands in, events out. No pixels and no clock."""
 
-from itertools import pairwise
-
 from fifthcard.core.cards import Card
 from fifthcard.core.conventions import Convention
 from fifthcard.core.explanations import other_readings
 from fifthcard.vision.events import Command, Event
-from fifthcard.vision.lineup import Lineup, in_view, line_up, stand_in, taking_part
+from fifthcard.vision.lineup import Lineup, in_view, line_up, one_out, stand_in, taking_part
 from fifthcard.vision.sightings import AMBIGUOUS, IMPOSSIBLE, View
 from fifthcard.vision.tracker import Track, Tracker
 
@@ -165,7 +163,7 @@ class Performance:
         elif len(members) >= 4 and unread:
             problem = f"show card {unread[0]} again" if len(unread) == 1 else "cards could not be read: start again"
         elif len(members) == 4 and lineup.settled:
-            problem = lineup.problem or self._skipped_card(lineup)
+            problem = lineup.problem or one_out(lineup, self._passed_over(lineup.tracks), self._convention)
             if not problem:
                 return events + self._conclude(time, lineup)
         if problem and problem != self._withheld:
@@ -183,27 +181,21 @@ class Performance:
             members.remove(unread)
         return members
 
-    def _skipped_card(self, lineup: Lineup) -> str | None:
-        """If a card that was passed over would make the last card the real fifth, the trick may be one card out."""
-        tracks = lineup.tracks
-        names = [track.name for track in tracks if track.name]
-        suspects = [(card, sum(track.first < when for track in tracks)) for when, card in self._tracker.glimpses]
-        before = [(card, 0) for when, card in self._tracker.glimpses if -ENDS_AFTER < when - tracks[0].first <= 0]
-        suspects = [suspect for suspect in suspects if suspect[1] > 0] + (before if len(before) < 3 else [])
-        suspects += [(self._late_fifth, 0)] if self._late_fifth else []
-        for track in self._tracker.tracks:
-            if track.name and track not in tracks and track not in self._dismissed:
-                moved = track.travel > 0.6
-                suspects += [(track.name, at) for at in range(4 if moved else track not in self._scenery)]
-        # After a long pause, the last card may as well be the first of the next trick.
-        paused = any(b.first - a.last > ENDS_AFTER for a, b in pairwise(tracks))
-        for card, at in suspects:
-            row = [*names[:at], card, *names[at:]]
-            stays = any(track.name == card and in_view(track, tracks[3].last) for track in self._tracker.tracks)
-            one_out = self._convention.named(row[:4]) == row[4] or (paused and not stays and card != self._late_fifth)
-            if at < 4 and card not in names and not lineup.by_position and one_out:
-                return f"{card} may have been one of the four: start again"
-        return None
+    def _passed_over(self, tracks: list[Track]) -> list[tuple[Card, int, bool]]:
+        """Cards that took no slot: each with the slot that it might have taken, and whether it has since gone."""
+        start = tracks[0].first
+        glimpses = [glimpse for glimpse in self._tracker.glimpses if glimpse.time > start - ENDS_AFTER]
+        if len(glimpses) > 2:  # Noise, of which only what was read more than once is worth a thought.
+            glimpses = [glimpse for glimpse in glimpses if glimpse.repeated]
+        if sum(glimpse.time <= start for glimpse in glimpses) > 3:  # A shuffle.
+            glimpses = [glimpse for glimpse in glimpses if glimpse.time > start]
+        found = [(glimpse.card, sum(track.first < glimpse.time for track in tracks), True) for glimpse in glimpses]
+        found += [(self._late_fifth, 0, False)] if self._late_fifth else []
+        for track in self._candidates():
+            if track.name and track not in tracks:
+                slots = 4 if track.travel > 0.6 else 0 if track in self._scenery else 1
+                found += [(track.name, at, not in_view(track, tracks[3].last)) for at in range(slots)]
+        return found
 
     def _announce(self, time: float, tracks: list[Track]) -> list[Event]:
         """The events that bring every display's slots up to date."""

@@ -6,7 +6,9 @@ Distances are in card heights and times in seconds.
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 from fifthcard.core.cards import DECK, Card
 from fifthcard.vision.sightings import SeenCard, View
@@ -19,9 +21,25 @@ GAP = 0.31
 
 _OPENING = 0.25
 _EVIDENCE = 0.095  # Seconds of sure readings that name a card.
-_TWIN_SPAN = 0.24
+_WINDOW = 0.65
+_TWIN_SPAN = 0.199
 _STILL = 0.12
 _RESEMBLES, _POSSIBLE = 0.1, 0.002
+
+
+class Glimpse(NamedTuple):
+    time: float
+    card: Card
+    repeated: bool
+
+
+class _Vote(NamedTuple):
+    """One reading, which stands for the ``step`` seconds since the last look."""
+
+    time: float
+    step: float
+    card: Card
+    weight: float
 
 
 class Track:
@@ -51,7 +69,7 @@ class Track:
         self.beside: dict[Track, SeenCard] = {}
         self.companions: set[Track] = set()
         self.looks = 0
-        self._evidence: dict[Card, float] = {}
+        self._votes: list[_Vote] = []
         self._sure: Counter[Card] = Counter()
         self._odds, self._odds_count = [0.0] * len(DECK), 0
         self._plain_at: SeenCard | None = None
@@ -68,6 +86,15 @@ class Track:
             return self.name
         card, count = self._sure.most_common(1)[0]
         return card if 2 * count >= self.looks or not self.plain else None
+
+    @property
+    def sure_looks(self) -> int:
+        return max(self._sure.values(), default=0)
+
+    def other_names(self, least: int) -> list[Glimpse]:
+        """Hand over the names other than its own that at least so many sightings were sure of."""
+        sure, self._sure = self._sure, Counter()
+        return [Glimpse(self.first, card, n > 1) for card, n in sure.items() if card != self.name and n >= least]
 
     def chance(self, card: Card) -> float:
         """The probability that it is this card, from its sightings without a name; never quite 0."""
@@ -90,41 +117,48 @@ class Track:
         if self.name:
             return
         self._strayed |= self._plain_at is not None and seen.shift(self._plain_at) > 0.3
-        if fresh:
-            self._weigh(seen, step)
         span = time - self.first
-        lead = max(self._evidence, key=self._evidence.__getitem__, default=None)
-        if lead and self.looks > 1 and span >= (_TWIN_SPAN if self.twin else FLASH):
-            support = self._evidence[lead]
-            if support >= _EVIDENCE and support >= 0.8 * sum(self._evidence.values()):
-                self.name = lead
+        if fresh:
+            self._weigh(time, seen, step)
+            if seen.guess and span >= (_TWIN_SPAN if self.twin else FLASH) and self._proven(time, seen.guess):
+                self.name = seen.guess
         held = time - self.rest_since >= FLASH and self.looks > 1
         if not self.plain and (span >= 0.6 or (held and not self.twin)):
             self.plain, self._plain_at = True, seen
 
-    def _weigh(self, seen: SeenCard, step: float) -> None:
+    def _proven(self, time: float, card: Card) -> bool:
+        """Whether recent readings say this card often enough, steadily enough and without rivals."""
+        votes = [vote for vote in self._votes if vote.card == card]
+        support = sum(vote.weight * vote.step for vote in votes)
+        if support < _EVIDENCE or support < 0.8 * sum(vote.weight * vote.step for vote in self._votes):
+            return False
+        covered = sum(vote.step for vote in votes)
+        return len(votes) > 1 and covered > 0.135 and covered > 0.55 * (time - votes[0].time + votes[0].step)
+
+    def _weigh(self, time: float, seen: SeenCard, step: float) -> None:
         self.looks += 1
         self.ambiguous |= seen.ambiguous
         if seen.card:
             self._sure[seen.card] += 1
-        if seen.guess and (seen.card or seen.confidence >= 0.75):
-            weight = 1.0 if seen.confidence >= 0.97 else 0.5 if seen.card else 0.08
-            self._evidence[seen.guess] = self._evidence.get(seen.guess, 0.0) + weight * step
+        if seen.guess and (seen.card or seen.confidence >= 0.8):
+            weight = 1.0 if seen.confidence >= 0.97 else 0.45 if seen.card else 0.17
+            self._votes = [vote for vote in self._votes if time - vote.time < _WINDOW]
+            self._votes.append(_Vote(time, step, seen.guess, weight))
         if not self._strayed:
             self._odds = [total + seen.chance(card) for total, card in zip(self._odds, DECK)]
             self._odds_count += 1
 
-    def fits(self, time: float, seen: SeenCard, on_table: bool) -> bool:
-        """Whether a sighting that does not bear this track's name may still be of it.
+    def on_table(self, in_view: Iterable["Track"]) -> bool:
+        """Whether a card that was in view with this one, other than scenery, is still there: then places have meaning."""
+        return any(other in self.companions and other.initial <= self.initial for other in in_view)
 
-        Args:
-            on_table: A card that was in view together with this one is in view now, so that places have meaning.
-        """
+    def fits(self, time: float, seen: SeenCard, on_table: bool) -> bool:
+        """Whether a sighting that does not bear this track's name may still be of it."""
         gap, distance = time - self.last, seen.distance(self.latest)
         in_place, recent = seen.shift(self.latest) < _STILL, gap <= GAP
         if claim := self.claim:
             chance = 0.0 if seen.card else seen.chance(claim)
-            if in_place and not seen.card and (gap < FLASH or ((recent or on_table) and chance >= _POSSIBLE)):
+            if in_place and not seen.card and (gap < 0.11 or on_table) and chance >= _POSSIBLE:
                 return True
             return chance >= _RESEMBLES and (in_place or (recent and distance < 1.3))
         if not in_place and not 0.6 < seen.height / self.latest.height < 1.67:
@@ -148,12 +182,12 @@ class Track:
 class Tracker:
     """Attributes:
     tracks: In order of first sighting.
-    glimpses: The last few sure names that went by too quickly to count, each with its time.
+    glimpses: The last few sure names that went by too quickly to count.
     """
 
     def __init__(self) -> None:
         self.tracks: list[Track] = []
-        self.glimpses: list[tuple[float, Card]] = []
+        self.glimpses: list[Glimpse] = []
         self._began: float | None = None
         self._last_look = 0.0
 
@@ -169,7 +203,7 @@ class Tracker:
             (seen.distance(track.latest) + time - track.last, number, at)
             for at, track in enumerate(self.tracks)
             for number, seen in enumerate(rest)
-            if track not in matched and track.fits(time, seen, not track.companions.isdisjoint(by_name))
+            if track not in matched and track.fits(time, seen, track.on_table(by_name))
         ]
         unmatched = dict(enumerate(rest))
         for _, number, at in sorted(options):
@@ -201,8 +235,9 @@ class Tracker:
                 continue
             if seen.card:
                 named[seen.card] = seen
-            if seen.card and seen.card in owners:
-                matched[owners[seen.card]] = seen
+            owner = owners.get(seen.card) if seen.card else None
+            if owner and (owner.name or seen.distance(owner.latest) < 1.5):
+                matched[owner] = seen
             else:
                 rest.append(seen)
         return matched, rest
@@ -215,25 +250,14 @@ class Tracker:
             if track.name and (old := track.twin):
                 track.twin = None
                 # Among cards that lie on a table, nothing was swapped: this is a better reading of the same card.
-                if old in self.tracks and old.last < track.first and not old.companions.isdisjoint(by_name):
+                if old in self.tracks and 0 < track.first - old.last < FLASH and old.on_table(by_name):
                     track.first, track.initial, track.beside = old.first, old.initial, old.beside
                     self.drop(old)
-            lost = not track.shown and time - track.last > GAP
-            if lost and track.claim:
-                self.glimpses = [*self.glimpses[-30:], (track.first, track.claim)]
-            # What seemed an unreadable newcomer has turned out to be a card already known.
-            known = (
-                track.last < time
-                and not track.claim
-                and any(
-                    other.name
-                    and other.first < track.first
-                    and other not in track.companions
-                    and track.fits(time, seen, False)
-                    for other, seen in by_name.items()
-                )
-            )
-            if track in self.tracks and (lost or known or track.name in names):
+            rivals = [(other, seen) for other, seen in by_name.items() if other not in track.companions]
+            gone = not track.name and track.last < time and _explained(time, track, rivals)
+            if gone or track.name:
+                self.glimpses = [*self.glimpses[-30:], *track.other_names(1 if time - track.last > GAP else 2)]
+            if track in self.tracks and (gone or track.name in names):
                 self.drop(track)
             elif track.name:
                 names.add(track.name)
@@ -243,6 +267,16 @@ class Tracker:
         track.beside, track.companions = {}, set()
         for other in self.tracks:
             other.companions.discard(track)
+
+
+def _explained(time: float, track: Track, rivals: list[tuple[Track, SeenCard]]) -> bool:
+    """Whether a nameless track that is out of sight was a flash, or a poor reading of one of these other cards."""
+    if not track.plain and time - track.last > GAP:
+        return True
+    if track.claim:
+        spot = (other for other, seen in rivals if seen.shift(track.latest) < _STILL and time - track.last <= GAP)
+        return any(other.first < track.last and (other.name or other.sure_looks > track.sure_looks) for other in spot)
+    return any(other.name and other.first < track.first and track.fits(time, seen, False) for other, seen in rivals)
 
 
 def _twins(time: float, old: Track, seen: SeenCard) -> bool:
