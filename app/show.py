@@ -45,7 +45,7 @@ class Staging:
     assist: bool = False
 
 
-class _Picture:
+class Picture:
     """The audience's picture, in a window, a file or both."""
 
     def __init__(self, overlay: Overlay, window: Window | None, writer: VideoWriter | None) -> None:
@@ -122,9 +122,7 @@ def perform(open_source: Callable[[], Source], convention: Convention, staging: 
             page = stack.enter_context(contextlib.closing(PeekServer(watcher.commands.put, staging.lan, staging.port)))
             _say(Event("peek", 0.0, url=page.url), staging.as_json)
             page.print_code(sys.stderr)
-        picture = (
-            _Picture(Overlay(convention.name, staging.clean, on_cue), window, writer) if window or writer else None
-        )
+        picture = Picture(Overlay(convention.name, staging.clean, on_cue), window, writer) if window or writer else None
         layout = "{percentage:3.0f}% |{bar}| {n:.0f} of {total:.0f} s, {remaining} left"
         bar = stack.enter_context(
             tqdm(total=source.duration, disable=not source.duration or None, leave=False, bar_format=layout)

@@ -1,6 +1,5 @@
 """Decides which video frames are worth recognising, and notices conditions that stop cards being read."""
 
-import math
 from collections import deque
 from dataclasses import replace
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from fifthcard.datasets.arrays import Image
 from fifthcard.vision.frames import THUMBNAIL, Frame
-from fifthcard.vision.recogniser import FRAME, Effort, Memory, Recogniser
+from fifthcard.vision.recogniser import Effort, Memory, Recogniser, frame_effort
 from fifthcard.vision.sightings import SeenCard, View
 
 TOO_DARK = "too dark: add light"
@@ -20,8 +19,7 @@ _CHANGE = 20  # Grey levels by which a thumbnail's pixel must change to count.
 # The seconds between looks: while a new card has no name yet, while much moves, while little moves, and at rest.
 _CURIOUS, _BUSY, _STIRRING, _IDLE = 0.03, 0.06, 0.13, 1.0
 _BLACK, _DARK = 24, 48
-_CARD_PIXELS = 64  # The detector is given a picture in which the smallest recent card is at least this tall.
-_WIDEST, _SCAN_SIDE, _SCAN_EVERY, _REMEMBER = 1152, 896, 0.5, 4.0
+_FAR, _SCAN_EVERY, _REMEMBER = 1 / 13, 0.5, 4.0  # A far card's share of the picture's long side; seconds.
 
 
 class Lookout:
@@ -60,7 +58,7 @@ class Lookout:
         ]
         self.view = replace(view, cards=tuple(cards))
         if cards:
-            self._sizes.append((frame.time, min(card.height for card in cards) / max(frame.pixels.shape)))
+            self._sizes.append((frame.time, min(card.height for card in cards)))
         unread = [card for card in cards if not card.card and not card.ambiguous]
         if brightest < _DARK and (unread or not cards):
             self.trouble = TOO_DARK
@@ -74,13 +72,11 @@ class Lookout:
         """Look at a small picture while cards are large, and now and then at a large one for cards that are far."""
         while self._sizes and frame.time - self._sizes[0][0] > _REMEMBER:
             self._sizes.popleft()
-        side = _CARD_PIXELS / min((size for _, size in self._sizes), default=1)
+        longest = max(frame.pixels.shape)
+        height = min((height for _, height in self._sizes), default=longest)
         if frame.time - self._scanned_at >= _SCAN_EVERY * (4 if any(card.card for card in self.view.cards) else 1):
-            self._scanned_at, side = frame.time, max(side, _SCAN_SIDE)
-        side = min(64 * math.ceil(side / 64), _WIDEST, round(1.4 * max(frame.pixels.shape)))
-        if side <= FRAME.sides[0]:
-            return FRAME
-        return replace(FRAME, sides=(side, 320, FRAME.sides[1]) if side > 640 else (side, side // 3))
+            self._scanned_at, height = frame.time, min(height, _FAR * longest)
+        return frame_effort(height, longest)
 
 
 def _patch(pixels: Image, card: SeenCard, scale: object = 1) -> Image:

@@ -189,7 +189,11 @@ class Performance:
             glimpses = [glimpse for glimpse in glimpses if glimpse.repeated]
         if sum(glimpse.time <= start for glimpse in glimpses) > 3:  # A shuffle.
             glimpses = [glimpse for glimpse in glimpses if glimpse.time > start]
-        found = [(glimpse.card, sum(track.first < glimpse.time for track in tracks), True) for glimpse in glimpses]
+        found = [
+            (card, at, True)
+            for when, card, _ in glimpses
+            for at in {sum(track.first < when for track in tracks), sum(track.returned < when for track in tracks)}
+        ]
         found += [(self._late_fifth, 0, False)] if self._late_fifth else []
         for track in self._candidates():
             if track.name and track not in tracks:

@@ -1,5 +1,6 @@
 """From pixels to the cards in view."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -39,8 +40,13 @@ class Effort:
     every_face: bool
 
 
-FRAME = Effort((448, 160), 0.28, 2, every_face=False)
 PHOTO = Effort((1120, 560, 224), 0.2, 3, every_face=True)
+
+
+def frame_effort(card_height: float, longest: int) -> Effort:
+    """The least effort that finds cards this tall, or taller, in a video frame with this long side."""
+    side = max(448, min(64 * math.ceil(longest / card_height), 1152, round(1.4 * longest)))  # Cards of 64 pixels.
+    return Effort((side, 320, 160) if side > 640 else (side, round(side * 0.357)), 0.28, 2, every_face=False)
 
 
 class Recogniser(Protocol):

@@ -222,8 +222,9 @@ class Tracker:
         self._tidy(time, view, by_name)
 
     def curious(self, time: float) -> bool:
-        """Whether a card that has just appeared is still without a name, so that every frame counts."""
-        return any(not track.name and time - track.first < 0.7 and time - track.last < 0.1 for track in self.tracks)
+        """Whether a card in view is close to being named, or new and without a name, so that every frame counts."""
+        latest = (track for track in self.tracks if not track.name and track.last >= self._last_look)
+        return any(track.latest.card or time - track.returned < 0.7 for track in latest)
 
     def _match_names(self, cards: tuple[SeenCard, ...]) -> tuple[dict[Track, SeenCard], list[SeenCard]]:
         owners = {track.claim: track for track in sorted(self.tracks, key=lambda track: track.name is not None)}

@@ -1,0 +1,65 @@
+"""What a user would otherwise run: a stock 52-class YOLOv8n, and plain decoding and encoding."""
+
+from pathlib import Path
+from typing import Any
+
+import cv2  # Before av, or imshow hangs on Linux.
+
+# isort: split
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from fifthcard.datasets.arrays import Image
+from fifthcard.models.networks import open_session
+from fifthcard.models.offline import prepare_ultralytics
+from fifthcard.vision.writer import ENCODER_OPTIONS
+
+
+class Stock:
+    """Random weights, which cost the same as trained ones but for finding nothing to post-process."""
+
+    def __init__(self, folder: Path) -> None:
+        prepare_ultralytics()
+        import torch
+        from ultralytics import YOLO
+        from ultralytics.nn.tasks import DetectionModel
+
+        self.weights = folder.resolve() / "stock.pt"
+        torch.save({"model": DetectionModel("yolov8n.yaml", nc=52, verbose=False), "train_args": {}}, self.weights)
+        self._session = open_session(
+            Path(YOLO(self.weights).export(format="onnx", imgsz=(384, 640), simplify=False)), 2
+        )
+        self._model = YOLO(self.weights)
+
+    def predict(self, source: Any) -> int:
+        return sum(1 for _ in self._model.predict(source, stream=True, verbose=False, device="cpu"))
+
+    def exported(self, pixels: Image) -> Any:
+        """The same network in our runtime on two threads, for a 720p frame, with letterbox and suppression."""
+        boxed = cv2.copyMakeBorder(cv2.resize(pixels, (640, 360)), 12, 12, 0, 0, cv2.BORDER_CONSTANT, value=(114,) * 3)
+        planes = np.multiply(cv2.split(boxed)[::-1], np.float32(1 / 255), dtype=np.float32)
+        output = self._session.run(None, {"images": planes[None]})[0][0]
+        scores = output[4:].max(0)
+        return cv2.dnn.NMSBoxes(output[:4, scores > 0.25].T.tolist(), scores[scores > 0.25].tolist(), 0.25, 0.7)
+
+
+def decode(path: Path) -> int:
+    """Every frame to BGR; returns their number."""
+    with av.open(str(path)) as file:
+        file.streams.video[0].thread_type, converter = "AUTO", VideoReformatter()
+        return sum(1 for frame in file.decode(video=0) if converter.reformat(frame, format="bgr24").to_ndarray().size)
+
+
+def transcode(path: Path, target: Path) -> None:
+    """Every frame to BGR and back into H.264, with the product's encoder settings."""
+    with av.open(str(path)) as file, av.open(str(target), "w") as output:
+        video, to_bgr, to_yuv = file.streams.video[0], VideoReformatter(), VideoReformatter()
+        stream = output.add_stream(
+            "libx264", video.average_rate, ENCODER_OPTIONS, width=video.width, height=video.height
+        )
+        video.thread_type = stream.codec_context.thread_type = "AUTO"
+        for frame in file.decode(video):
+            bgr = av.VideoFrame.from_numpy_buffer(to_bgr.reformat(frame, format="bgr24").to_ndarray(), "bgr24")
+            output.mux(stream.encode(to_yuv.reformat(bgr, format="yuv420p")))
+        output.mux(stream.encode())

@@ -1,0 +1,89 @@
+"""Renders the benchmark's pictures and clips, once, into a scratch folder."""
+
+import socket
+import time
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+import cv2  # Before av, or imshow hangs on Linux.
+
+# isort: split
+import av
+import numpy as np
+
+from fifthcard.core.cards import DECK
+from fifthcard.core.conventions import Convention
+from fifthcard.datasets.arrays import Image, placement
+from fifthcard.datasets.art import Art
+from fifthcard.datasets.faces import draw_face, house_design
+from fifthcard.datasets.performances import Film
+from fifthcard.datasets.props import smooth_noise
+from fifthcard.datasets.scripts import random_script
+from fifthcard.datasets.stage import Stage
+from fifthcard.vision.writer import VideoWriter
+
+_STYLES = ("one by one", "row from the left", "pile", "added to a fan")
+
+
+def table(cards: int, size: tuple[int, int]) -> Image:
+    """Rows of cards on a grained table, as large as they fit."""
+    rng, columns = np.random.default_rng(cards), min(cards, 7 if cards < 20 else 13)
+    rows = -(-cards // columns)
+    height = 0.85 * min(size[0] / columns / 0.8, size[1] / rows / 1.1)
+    stage = Stage(np.clip(smooth_noise(rng, *size, 200) * 9 + (60, 90, 120), 0, 255).astype(np.uint8))
+    for at, number in enumerate(rng.permutation(52)[:cards]):
+        x, y = (at % columns - (columns - 1) / 2) * 0.8, (at // columns - (rows - 1) / 2) * 1.1
+        pose = placement(size[0] / 2, size[1] / 2, 0, height) @ placement(x, y, rng.normal(0, 2))
+        stage.lay(draw_face(DECK[number], house_design(), 600), pose)
+    return cv2.GaussianBlur(stage.pixels, (0, 0), 0.7)
+
+
+def _tricks(size: tuple[int, int], rate: int, shake: float) -> Iterator[Image]:
+    """One trick after another, with the cards cleared away for four seconds after each."""
+    for seed in count(100):
+        script = random_script(seed, Convention(), (_STYLES[seed % len(_STYLES)], "none"))
+        for actor in script.actors:
+            actor.keys[-1] = actor.keys[-1]._replace(time=min(actor.keys[-1].time, script.duration))
+        script.duration += 4
+        yield from (pixels for _, pixels in Film(script, seed, Art(), size, shake).frames(rate))
+
+
+def clip(folder: Path, size: tuple[int, int], seconds: int, rate: int = 30, shake: float = 0.0) -> Path:
+    path = folder / f"{size[1]}p{rate}-{seconds}s{'-shaking' * bool(shake)}.mp4"
+    if not path.exists():
+        with VideoWriter(part := folder / "part.mp4", rate) as writer:
+            for number, pixels in zip(range(seconds * rate), _tricks(size, rate, shake)):
+                writer.write(pixels, number / rate)
+        part.replace(path)
+    return path
+
+
+def looped(source: Path, times: int) -> Path:
+    """The clip again and again, without re-encoding."""
+    path = source.with_stem(f"{source.stem}-x{times}")
+    with av.open(str(path), "w") as target:
+        for lap in range(times):
+            with av.open(str(source)) as file:
+                video = file.streams.video[0]
+                stream = target.streams[0] if lap else target.add_stream_from_template(video)
+                for packet in (packet for packet in file.demux(video) if packet.pts is not None):
+                    packet.pts = packet.dts = (packet.pts or 0) + lap * ((video.duration or 0) + 1)
+                    packet.stream = stream
+                    target.mux(packet)
+    return path
+
+
+def broadcast(source: Path, listener: socket.socket) -> None:
+    """Send a clip in real time, as MPEG-TS, to the first client."""
+    with (
+        listener.accept()[0] as client,
+        av.open(str(source)) as file,
+        av.open(client.makefile("wb", 0), "w", "mpegts", container_options={"flush_packets": "1"}) as target,
+    ):
+        client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        stream, began = target.add_stream_from_template(file.streams.video[0]), time.monotonic()
+        for packet in (packet for packet in file.demux(video=0) if packet.pts is not None):
+            time.sleep(max(0, began + float((packet.pts or 0) * (packet.time_base or 0)) - time.monotonic()))
+            packet.stream = stream
+            target.mux(packet)

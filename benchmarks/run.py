@@ -1,0 +1,228 @@
+"""Times fifthcard and its baselines in turn, and prints their ratios. Needs the test extra and an idle computer."""
+
+import argparse
+import contextlib
+import multiprocessing
+import os
+import random
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from statistics import median
+
+import baselines
+import cv2
+import inputs
+
+import fifthcard
+from fifthcard.core.cards import DECK, join
+from fifthcard.core.conventions import Convention, encode
+from fifthcard.datasets.labelled import load_set
+from fifthcard.peek import PeekServer
+from fifthcard.show import Picture
+from fifthcard.vision.events import Event
+from fifthcard.vision.overlay import Overlay
+from fifthcard.vision.performance import Performance
+from fifthcard.vision.recogniser import Memory, frame_effort, load_recogniser
+from fifthcard.vision.sources import Live, open_source
+from fifthcard.vision.watcher import Watcher
+
+P480, P720, P1080, P2160 = (854, 480), (1280, 720), (1920, 1080), (3840, 2160)
+_ENVIRONMENT = dict(os.environ)  # As it is before Ultralytics adds to it.
+_PEAK = (
+    "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=-3, check=True); print(r.getrusage(-1)[2])"
+)
+Work = Callable[[], object]
+
+
+def timed(*works: Work, rounds: int = 1) -> list[float]:
+    """The median seconds of each piece of work, taken in turn so that all meet the same conditions."""
+    taken: list[list[float]] = [[] for _ in works]
+    for _ in range(rounds):
+        for work, seconds in zip(works, taken):
+            start = time.perf_counter()
+            work()
+            seconds.append(time.perf_counter() - start)
+    return [median(seconds) for seconds in taken]
+
+
+def _arguments(program: str, *arguments: object) -> list[str]:
+    return [str(Path(sys.executable).with_name(program)), *map(str, arguments)]
+
+
+def command(program: str, *arguments: object, typed: str = "") -> Work:
+    line, env = _arguments(program, *arguments), None if program == "yolo" else _ENVIRONMENT
+    return lambda: subprocess.run(line, input=typed, text=True, capture_output=True, check=True, env=env)
+
+
+def faster(what: str, ours: float, than: str, theirs: float) -> None:
+    print(f"{what}: {ours * 1000:.1f} ms, {theirs / ours:.1f}x faster than {than} ({theirs * 1000:.1f} ms)", flush=True)
+
+
+def within(what: str, ours: float, of: str, theirs: float) -> None:
+    print(f"{what}: {ours * 1000:.1f} ms, {ours / theirs:.2f}x the time of {of} ({theirs * 1000:.1f} ms)", flush=True)
+
+
+class Benchmark:
+    def __init__(self, folder: Path, photos: Path | None, clips: list[Path]) -> None:
+        self.folder, self._photos, self._clips = folder, photos, clips
+
+    @cached_property
+    def stock(self) -> baselines.Stock:
+        stock = baselines.Stock(self.folder)
+        stock.predict(inputs.table(4, P720))
+        return stock
+
+    def _frame(self, cards: int, size: tuple[int, int]) -> None:
+        import torch
+
+        stock, recogniser, pixels = self.stock, load_recogniser(), inputs.table(cards, size)
+        effort = frame_effort(min(seen.height for seen in fifthcard.read(pixels).seen), max(size))
+        found = sum(bool(seen.card) for seen in recogniser.look(pixels, effort, Memory()).cards)
+        works = [lambda: recogniser.look(pixels, effort, Memory()), lambda: stock.predict(pixels)]
+        name = f"frame, {size[1]}p, {found} of {cards} cards read"
+        ours, theirs, photo = timed(*works, lambda: fifthcard.read(pixels), rounds=30)
+        faster(name, ours, "YOLO.predict", theirs)
+        faster("  the same as a photo, by fifthcard.read", photo, "YOLO.predict", theirs)
+        if (cards, size) == (4, P720):
+            ours, theirs = timed(works[0], lambda: stock.exported(pixels), rounds=30)
+            faster(name, ours, "YOLOv8n in ONNX Runtime", theirs)
+            default = torch.get_num_threads()
+            torch.set_num_threads(2)
+            ours, theirs = timed(*works, rounds=30)
+            torch.set_num_threads(default)
+            faster(name, ours, f"YOLO.predict with 2 threads instead of its own {default}", theirs)
+
+    def frame(self) -> None:
+        for cards, size in ((4, P720), (4, P480), (4, P2160), (13, P720), (52, P1080)):
+            self._frame(cards, size)
+
+    def _video(self, path: Path, against_yolo: bool) -> None:
+        frames, watch = baselines.decode(path), ("fifthcard", "watch", path, "--no-window")
+        works = command(*watch), lambda: list(fifthcard.watch(path)), lambda: baselines.decode(path)
+        ours, library, decoding = (seconds / frames for seconds in timed(*works, rounds=3 if frames < 5000 else 1))
+        reveals = sum(event.event == "reveal" for event in fifthcard.watch(path)) if frames < 5000 else "many"
+        within(f"watch {path.name} ({reveals} reveals), per frame", ours, "decoding", decoding)
+        within("  by fifthcard.watch", library, "decoding", decoding)
+        if against_yolo:
+            stock = self.stock
+            faster("  the command", ours, "YOLO.predict(stream=True)", timed(lambda: stock.predict(path))[0] / frames)
+            out = self.folder / "out.mp4"
+            ours, theirs = timed(command(*watch, "-o", out), lambda: baselines.transcode(path, out))
+            within("  with --output", ours / frames, "decoding and encoding", theirs / frames)
+
+    def video(self) -> None:
+        steady = inputs.clip(self.folder, P720, 30)
+        for path in (steady, *self._clips):
+            self._video(path, against_yolo=True)
+        shaking = inputs.clip(self.folder, P720, 30, shake=0.06)
+        for path in (
+            shaking,
+            inputs.clip(self.folder, P480, 30),
+            inputs.clip(self.folder, P2160, 8),
+            inputs.looped(steady, 20),
+        ):
+            self._video(path, against_yolo=False)
+
+    def _live(self, path: Path, seconds: float) -> None:
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            sender = multiprocessing.get_context("fork").Process(target=inputs.broadcast, args=(path, listener))
+            sender.start()
+            with contextlib.closing(open_source(f"tcp://127.0.0.1:{listener.getsockname()[1]}")) as source:
+                assert isinstance(source, Live)
+                watcher = Watcher(load_recogniser(None, source.threads), Performance(Convention()))
+                picture, frames, start = Picture(Overlay("acm"), None, None), 0, None
+                for step in watcher.run(source.frames()):
+                    picture.show(step)
+                    if step.frame and step.frame.time > 0.4:  # After the frames that piled up while connecting.
+                        start, frames = start or (time.process_time(), time.monotonic(), source.dropped), frames + 1
+                        if step.frame.time > seconds:
+                            break
+                assert start
+                load, dropped = (
+                    (time.process_time() - start[0]) / (time.monotonic() - start[1]),
+                    source.dropped - start[2],
+                )
+                sender.kill()
+        print(
+            f"live {path.name}, overlay drawn: {dropped} of {frames + dropped} frames dropped, {load:.0%} of one core"
+        )
+
+    def live(self) -> None:
+        self._live(inputs.clip(self.folder, P720, 30), 25)
+        self._live(inputs.clip(self.folder, P720, 30, shake=0.06), 25)
+        self._live(inputs.clip(self.folder, P1080, 16, rate=60), 14)
+
+    def photos(self) -> None:
+        photo, stock = self.folder / "12mp.jpg", self.stock
+        cv2.imwrite(str(photo), inputs.table(4, (4000, 3000)))
+        theirs = command("yolo", "predict", f"model={stock.weights}", f"source={photo}", "save=False", "device=cpu")
+        ours, other = timed(command("fifthcard", "read", photo), theirs, rounds=5)
+        faster("read, 12 megapixels, cold start", ours, "yolo predict", other)
+        folder = self._photos or self.folder / "set"
+        if not folder.exists():
+            command("fifthcard", "render", folder)()
+        files = [picture.path for picture in load_set(folder).pictures]
+        ours, other = timed(command("fifthcard", "eval", folder), lambda: [stock.predict(file) for file in files])
+        faster(f"eval {folder.name}, per photo", ours / len(files), "YOLO.predict", other / len(files))
+
+    def text(self) -> None:
+        rng = random.Random(0)
+        contest = "10000\n" + "".join(join(encode(rng.sample(DECK, 5)).shown) + "\n" for _ in range(10_000))
+        works = command("fifthcard", "decode", "7H 8S 8C JD"), command("fifthcard", "decode", typed=contest)
+        one, many, bare = timed(*works, command("python", "-c", "pass"), rounds=21)
+        within("decode, one row", one, "starting Python", bare)
+        within("decode, 10,000 rows", many, "starting Python", bare)
+
+    def _peak(self, path: Path, *options: object) -> None:
+        watch = _arguments("fifthcard", "watch", path, "--no-window", *options)
+        peak = int(subprocess.check_output([sys.executable, "-c", _PEAK, *watch], env=_ENVIRONMENT))
+        print(f"peak memory, watch {path.name} {options[0] if options else ''}: {peak / 1024:.0f} MB", flush=True)
+
+    def memory(self) -> None:
+        self._peak(inputs.clip(self.folder, P1080, 16, rate=60))
+        self._peak(inputs.clip(self.folder, P1080, 16, rate=60), "--output", self.folder / "out.mp4")
+        for laps in (4, 120):
+            self._peak(inputs.looped(inputs.clip(self.folder, P480, 30), laps))
+
+    def peek(self) -> None:
+        from playwright.sync_api import sync_playwright
+
+        with contextlib.closing(PeekServer(print, port=0)) as server, sync_playwright() as playwright:
+            page, delays = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(), []
+            page.goto(server.url)
+            for card in DECK:
+                page.evaluate(
+                    """() => { window.shown = new Promise(done => new MutationObserver(() =>
+                    document.querySelector('#slots .card') && done(Date.now())).observe(slots, {subtree: true, childList: true})) }"""
+                )
+                sent = time.time()
+                server.publish(Event("card", 0, card, 1))
+                delays.append(page.evaluate("shown") - 1000 * sent)
+                server.publish(Event("reset", 0))
+                page.wait_for_selector("#slots .card", state="detached")
+        print(f"peek, from event to page in Chromium: median {median(delays):.1f} ms, worst {max(delays):.1f} ms")
+
+
+def main() -> None:
+    parts = ["frame", "video", "live", "photos", "text", "memory", "peek"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--photos", type=Path, help="a labelled set to time eval on, instead of a rendered one")
+    parser.add_argument("--clip", type=Path, action="append", default=[], help="a further video to time")
+    parser.add_argument("--scratch", type=Path, default=Path("build/benchmark"), help="keeps the rendered inputs")
+    options = parser.parse_args()
+    options.scratch.mkdir(parents=True, exist_ok=True)
+    cv2.setNumThreads(1)
+    benchmark = Benchmark(options.scratch, options.photos, options.clip)
+    for part in options.only:
+        getattr(benchmark, part)()
+
+
+if __name__ == "__main__":
+    main()
