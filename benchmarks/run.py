@@ -199,7 +199,8 @@ class Benchmark:
             for card in DECK:
                 page.evaluate(
                     """() => { window.shown = new Promise(done => new MutationObserver(() =>
-                    document.querySelector('#slots .card') && done(Date.now())).observe(slots, {subtree: true, childList: true})) }"""
+                    document.querySelector('#slots .card') && done(Date.now()))
+                    .observe(slots, {subtree: true, childList: true})) }"""
                 )
                 sent = time.time()
                 server.publish(Event("card", 0, card, 1))

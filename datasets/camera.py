@@ -26,9 +26,9 @@ def _light(rng: Rng, pixels: Image, harshness: float) -> Image:
     warmth = rng.normal(0.03, 0.09) if rng.random() < 0.8 else rng.uniform(-0.2, 0.42)
     tint = np.exp(np.array([-warmth, rng.normal(0, 0.04), warmth]))
     exposure = rng.uniform(1.1, 1.6) if rng.random() < 0.13 * harshness else rng.uniform(0.6, 1.1)
-    lit = cv2.transform(pixels.astype(np.float32), np.diag(tint / tint.max() * exposure)) * light
+    lit: Image = cv2.transform(pixels.astype(np.float32), np.diag(tint / tint.max() * exposure)) * light
     if rng.random() < 0.4:  # A backlit lens or a glossy card veils the blacks.
-        veil = np.float32(rng.uniform(0, 0.35 * harshness))
+        veil: float | Image = rng.uniform(0, 0.35 * harshness)
         if rng.random() < 0.4:
             veil = np.clip(smooth_noise(rng, width, height, 4) * 0.35, 0, 0.75 * harshness)
         lit += (230 - lit) * veil
@@ -61,6 +61,6 @@ def photograph(rng: Rng, pixels: Image, detail: float, harshness: float = 1.0) -
     noise = log_uniform(rng, 0.5, 6)
     if rng.random() < 0.17 * harshness:
         lit, noise = lit * rng.uniform(0.1, 0.45), rng.uniform(1.5, min(7, 1.5 + detail * 0.4))
-    lit += rng.standard_normal((height, width, int(rng.choice([1, 3]))), np.float32) * noise
+    lit = lit + rng.standard_normal((height, width, int(rng.choice([1, 3]))), np.float32) * noise
     curve = 255 * np.linspace(0, 1, 256) ** log_uniform(rng, 0.75, 1.35)
     return cv2.LUT(np.clip(lit, 0, 255).astype(np.uint8), curve.round().astype(np.uint8))

@@ -20,6 +20,7 @@ from fifthcard.datasets.glyphs import (
     Pen,
     curve_pip,
     font_glyph,
+    index_fonts,
     installed_fonts,
     stroke_glyph,
 )
@@ -178,7 +179,7 @@ def random_other(rng: Rng, art: Art) -> Face:
         canvas[:] = 248
         canvas[45:-45, 20:-20] = cv2.resize(cells + 20, (102, 110), interpolation=cv2.INTER_NEAREST)[..., None]
     if draw >= 0.8:
-        font = pick(rng, installed_fonts(INDEX_FONTS) or [ImageFont.load_default(96)])
+        font = pick(rng, index_fonts())
         ink, size = pick(rng, [(20, 20, 20), (30, 30, 200)]), int(rng.integers(9, 17))
         for _ in range(2):
             for row, letter in enumerate(pick(rng, ["JOKER", "JOKER", "JOLLY"])):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import cast
 
 import cv2
 import numpy as np
@@ -149,6 +150,12 @@ def installed_fonts(names: tuple[str, ...]) -> tuple[ImageFont.FreeTypeFont, ...
         except OSError:
             continue
     return tuple(fonts)
+
+
+@cache
+def index_fonts() -> tuple[ImageFont.FreeTypeFont, ...]:
+    """The installed fonts that suit an index, or else Pillow's own."""
+    return installed_fonts(INDEX_FONTS) or (cast(ImageFont.FreeTypeFont, ImageFont.load_default(_HEIGHT)),)
 
 
 def _bezier(*points: tuple[float, float]) -> Floats:

@@ -53,9 +53,7 @@ class Film:
             self._gains = np.diag(np.exp(np.array([-1, 0, 1]) * rng.normal(0.03, 0.08)) * rng.uniform(0.5, 1))
             self._softness = rng.uniform(0, 1.1) * height / 540
             self._shake = 0.04 * (rng.random() < 0.2) if shake is None else shake
-        self._noise = np.empty((height + 64, width, 3), np.uint8)
-        cv2.setRNGSeed(seed % 2**31)
-        cv2.randn(self._noise, (16, 16, 16), (noise,) * 3)
+        self._noise = (rng.standard_normal((height + 64, width, 3), np.float32) * noise + 16).clip(0).astype(np.uint8)
         self._back, self._hand, self._thumb = draw_back(300), hand(rng, Art()), finger(rng)
 
     def _face(self, card: Card | None, unreadable: bool) -> Face:

@@ -2,14 +2,13 @@
 
 import cv2
 import numpy as np
-from PIL import ImageFont
 
 from fifthcard.core.cards import SUITS
 from fifthcard.datasets.arrays import Image, Rng, log_uniform, paint, resize
 from fifthcard.datasets.art import Art, art_picture
 from fifthcard.datasets.decks import colour_between, pick
 from fifthcard.datasets.faces import rounded
-from fifthcard.datasets.glyphs import INDEX_FONTS, curve_pip, font_glyph, installed_fonts
+from fifthcard.datasets.glyphs import curve_pip, font_glyph, index_fonts
 
 _TYPE = "AAJQK1234567890023456789BDVRHWOEMNSTLCPaegnos%&*+$"
 
@@ -59,7 +58,7 @@ def _chips_on(rng: Rng, canvas: Image) -> None:
 
 def _print_on(rng: Rng, canvas: Image) -> None:
     """Lines of type or stray pips, as on a shirt, a keyboard or a newspaper."""
-    font = pick(rng, installed_fonts(INDEX_FONTS) or [ImageFont.load_default(96)])
+    font = pick(rng, index_fonts())
     size = int(log_uniform(rng, 6, 80))
     left, top = int(rng.integers(-20, canvas.shape[1] - 40)), int(rng.integers(canvas.shape[0] - 40))
     ink = pick(rng, [(20, 20, 20), (20, 20, 20), (30, 30, 200), (245, 245, 245)])

@@ -108,7 +108,8 @@ def _tile(rng: Rng, art: Art, faces: list[Face]) -> tuple[Image, Floats]:
             _grip(rng, stage, pick(rng, poses), spot, rng.uniform(0.15, 0.26))
     if rng.random() < 0.08:
         sprite = hand(rng, art)
-        pose = placement(*rng.uniform(0, TILE, 2), rng.uniform(0, 360), min(height * 1.8, 240))
+        x, y = rng.uniform(0, TILE, 2)
+        pose = placement(x, y, rng.uniform(0, 360), min(height * 1.8, 240))
         stage.cover(sprite, pose @ centred(sprite), 0.3)
     return photograph(rng, stage.pixels, height * _INDEX_SHARE), stage.marks()
 
@@ -141,7 +142,8 @@ def render_scene(seed: int, art: Art, size: tuple[int, int] = (960, 540)) -> Sce
     corners = np.array([(x, y) for x in (-0.38, 0.38) for y in (-0.52, 0.52)])
     extent = np.abs(np.concatenate([project(view @ pose, corners) for pose in poses])).max(0) * 2
     height = (size / extent).min() * rng.uniform(0.6, 0.97)
-    view = placement(*(np.divide(size, 2) + (size - extent * height) * rng.uniform(-0.5, 0.5, 2)), 0, height) @ view
+    x, y = np.divide(size, 2) + (size - extent * height) * rng.uniform(-0.5, 0.5, 2)
+    view = placement(x, y, 0, height) @ view
     stage, deck = Stage(background(rng, art, *size)), Deck(rng, art, "AJQK")
     for pose, number in zip(poses, rng.permutation(52)):
         stage.lay(deck.face(DECK[number]), view @ pose, 0.4)

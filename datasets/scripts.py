@@ -105,7 +105,7 @@ def _dealt(places: Callable[[Rng], list[Key]]) -> Callable[[Script, Rng, float],
 
 
 def _pile(rng: Rng) -> list[Key]:
-    return [Key(0, *rng.normal(0, 0.04, 2), rng.normal(0, 6), 1, 1.3) for _ in range(4)]
+    return [Key(0, rng.normal(0, 0.04), rng.normal(0, 0.04), rng.normal(0, 6), 1, 1.3) for _ in range(4)]
 
 
 def _anywhere(rng: Rng) -> list[Key]:

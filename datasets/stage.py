@@ -91,7 +91,7 @@ class Stage:
         """The visible share of each box (..., 4), given in the pixels of the card laid ``number``-th."""
         spots = boxes[..., None, :2] + _GRID * (boxes[..., None, 2:] - boxes[..., None, :2])
         x, y = np.moveaxis(np.floor(project(self.cards[number].matrix, spots)).astype(int), -1, 0)
-        height, width = self._owner.shape
+        height, width = self.pixels.shape[:2]
         inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
         return np.asarray((inside & (self._owner[y % height, x % width] == number + 1)).mean(-1))
 

@@ -59,7 +59,7 @@ class Muon(torch.optim.AdamW):
             weight.data.mul_(1 - group["lr"] * group["weight_decay"])
             weight.data.add_(update.view(weight.shape), alpha=-0.2 * group["lr"] * max(update.shape) ** 0.5)
             weight.grad = None
-        return super().step(closure)  # type: ignore[no-untyped-call]
+        return super().step(closure)
 
 
 def save_weights(network: torch.nn.Module, path: Path) -> None:

@@ -47,6 +47,6 @@ def taking_bytes(model: onnx.ModelProto) -> onnx.ModelProto:
     name = model.graph.input[0].name
     first = next(node for node in model.graph.node if name in node.input)
     first.CopyFrom(onnx.helper.make_node("Transpose", [name], first.output, perm=[0, 3, 1, 2]))
-    shape = ["count", "height", "width", 3]
+    shape: list[str | int] = ["count", "height", "width", 3]
     model.graph.input[0].CopyFrom(onnx.helper.make_tensor_value_info(name, onnx.TensorProto.UINT8, shape))
     return model

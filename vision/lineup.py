@@ -166,9 +166,8 @@ def one_out(lineup: Lineup, passed_over: Sequence[tuple[Card, int, bool]], conve
     """
     names = [track.name for track in lineup.tracks if track.name]
     paused = any(b.first - a.last > _HELD_UP for a, b in pairwise(lineup.tracks))
-    for card, at, gone in passed_over:
+    for card, at, gone in () if lineup.by_position else passed_over:
         row = [*names[:at], card, *names[at:]]
-        if at < 4 and card not in names and not lineup.by_position:
-            if (paused and gone) or convention.named(row[:4]) == row[4]:
-                return f"{card} may have been one of the four: start again"
+        if at < 4 and card not in names and ((paused and gone) or convention.named(row[:4]) == row[4]):
+            return f"{card} may have been one of the four: start again"
     return None

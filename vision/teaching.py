@@ -84,12 +84,13 @@ def _tile(rng: Rng, picture: Pyramid, marks: Floats) -> tuple[Image, Floats]:
         if rng.random() < 0.88:
             centre = mark["points"].mean(0) + rng.uniform(0, 0.6) * (mark["quad"].mean(0) - mark["points"].mean(0))
     scale = min(log_uniform(rng, 6, pick(rng, [32, 32, 32, 90])) / length, 1.4)
-    view = placement(*rng.uniform(0.3, 0.7, 2) * TILE, rng.uniform(0, 360)) @ tilt(rng, 0.75, 0)
-    matrix = view @ placement(*-centre * scale, scale=scale)
+    x, y = rng.uniform(0.3, 0.7, 2) * TILE
+    view = placement(x, y, rng.uniform(0, 360)) @ tilt(rng, 0.75, 0)
+    matrix = view @ placement(0, 0, scale=scale) @ placement(*-centre)
     warp = placement(-0.5, -0.5) @ view @ placement(*0.5 - centre * scale)
     pixels = cv2.warpAffine(picture.scaled(scale), warp[:2], (TILE, TILE), borderValue=rng.uniform(0, 200, 3).tolist())
     marks = moved(marks, matrix)
-    inside = ((marks["points"] > 2) & (marks["points"] < TILE - 2)).all(2)
+    inside: Floats = np.abs(marks["points"] - TILE / 2).max(2) < TILE / 2 - 2
     marks["visible"] = np.where(inside.all(1, keepdims=True), marks["visible"], _UNKNOWN)
     if rng.random() < 0.6:
         pixels = photograph(rng, pixels, length * scale, harshness=0.8)

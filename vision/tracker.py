@@ -149,7 +149,7 @@ class Track:
             self._odds_count += 1
 
     def on_table(self, in_view: Iterable["Track"]) -> bool:
-        """Whether a card that was in view with this one, other than scenery, is still there: then places have meaning."""
+        """Whether a card that was in view with this one, other than scenery, is still there, as on a table."""
         return any(other in self.companions and other.initial <= self.initial for other in in_view)
 
     def fits(self, time: float, seen: SeenCard, on_table: bool) -> bool:

@@ -70,7 +70,7 @@ def _videos(verdicts: list["Verdict"], every: bool) -> tuple[dict[str, Any], lis
     )
     if total["median_delay"] is not None:
         lines.append(
-            f"delay after the fourth card rests: median {total['median_delay']:.2f} s, worst {total['worst_delay']:.2f} s"
+            f"delay after card 4 rests: median {total['median_delay']:.2f} s, worst {total['worst_delay']:.2f} s"
         )
     return {**total, "clips": [asdict(verdict) | {"withheld": verdict.withheld} for verdict in listed]}, lines
 

@@ -78,7 +78,8 @@ def test_photos_stand_in_for_typed_cards(cli, tmp_path):
 
 
 def test_text_commands_load_no_opencv():
-    code = "import sys; from fifthcard.__main__ import run; run(['decode', '7H 8S 8C JD']); print({'cv2', 'numpy'} & set(sys.modules))"
+    code = "import sys; from fifthcard.__main__ import run; run(['decode', '7H 8S 8C JD'])\n"
+    code += "print({'cv2', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-P", "-c", code], text=True) == "QH\nset()\n"
 
 
