@@ -8,6 +8,7 @@ import cv2  # Before av, or imshow hangs on Linux.
 # isort: split
 import av
 import numpy as np
+from av.video.frame import PictureType
 from av.video.reformatter import VideoReformatter
 
 from fifthcard.datasets.arrays import Image
@@ -52,14 +53,14 @@ def decode(path: Path) -> int:
 
 
 def transcode(path: Path, target: Path) -> None:
-    """Every frame to BGR and back into H.264, with the product's encoder settings."""
+    """Every frame straight back into H.264, with the product's encoder settings."""
     with av.open(str(path)) as file, av.open(str(target), "w") as output:
-        video, to_bgr, to_yuv = file.streams.video[0], VideoReformatter(), VideoReformatter()
+        video = file.streams.video[0]
         stream = output.add_stream(
             "libx264", video.average_rate, ENCODER_OPTIONS, width=video.width, height=video.height
         )
         video.thread_type = stream.codec_context.thread_type = "AUTO"
         for frame in file.decode(video):
-            bgr = av.VideoFrame.from_numpy_buffer(to_bgr.reformat(frame, format="bgr24").to_ndarray(), "bgr24")
-            output.mux(stream.encode(to_yuv.reformat(bgr, format="yuv420p")))
+            frame.pict_type = PictureType.NONE
+            output.mux(stream.encode(frame))
         output.mux(stream.encode())

@@ -48,7 +48,7 @@ def photograph(rng: Rng, pixels: Image, detail: float, harshness: float = 1.0) -
         lit = motion_blur(lit, min(detail, 45) * rng.uniform(0.1, 0.72) * harshness, rng.uniform(0, 180))
     elif draw < 0.62:
         lit = cv2.GaussianBlur(lit, (0, 0), 0.25 + min(detail, 45) * rng.uniform(0.005, 0.1) * harshness)
-    elif draw > 1 - 0.03 * harshness**3:  # Past reading, so that the reader learns to doubt.
+    elif draw > 0.97 and harshness > 0.7:  # Past reading, so that the reader learns to doubt.
         lit = motion_blur(lit, min(detail * rng.uniform(0.7, 2), 50), rng.uniform(0, 180))
     elif draw < 0.72 and detail > 9:
         shrink = rng.uniform(7 / detail, 0.8)

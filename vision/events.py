@@ -96,7 +96,8 @@ class Board:
             case "card" | "unreadable":
                 kept = () if self.over else self.slots
                 slots = (*kept[:at], event.card, *kept[at + 1 :])
-                return replace(blank, slots=slots, message=event.reason or (self.message if None in slots else None))
+                pending = self.message if None in slots else None
+                return replace(blank, slots=slots, message=pending if event.card else str(event))
             case "removed":
                 return replace(blank, slots=self.slots[:at])
             case "reveal":

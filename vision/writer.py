@@ -10,10 +10,9 @@ import cv2  # Before av, or imshow hangs on Linux.
 
 # isort: split
 import av
-from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from fifthcard.core.errors import MediaError
-from fifthcard.datasets.arrays import Image
+from fifthcard.datasets.arrays import Image, resize
 
 ENCODER_OPTIONS = {"preset": "veryfast", "crf": "21", "bf": "0", "g": "60"}
 _FORMATS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov"}
@@ -40,7 +39,7 @@ class VideoWriter:
         self._path, self._sound, self._origin, self._live = path, sound, origin, live
         self._rate = Fraction(rate if 1 <= rate <= 240 else 30).limit_denominator(1001)
         self._file: av.container.OutputContainer | None = None
-        self._reformatter, self._tick = VideoReformatter(), -1
+        self._tick = -1
 
     def __enter__(self) -> "VideoWriter":
         return self
@@ -68,7 +67,7 @@ class VideoWriter:
         )
         context = self._video.codec_context
         context.pix_fmt, context.time_base, context.thread_type = "yuv420p", _TICK, "AUTO"
-        context.colorspace = context.color_primaries = context.color_trc = 1  # BT.709
+        context.colorspace, context.color_primaries, context.color_trc = 6, 1, 1  # OpenCV converts with BT.601.
         if self._sound:
             self._recode = self._sound.codec_context.name not in ("aac", "mp3", "mp3float")
             self._audio: Any = (
@@ -82,16 +81,8 @@ class VideoWriter:
             self._file = self._file or self._begin(width, height)
             if width % 2 or height % 2:
                 pixels = cv2.copyMakeBorder(pixels, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
-            picture = self._reformatter.reformat(
-                av.VideoFrame.from_numpy_buffer(pixels, "bgr24"),
-                self._video.width,
-                self._video.height,
-                "yuv420p",
-                dst_colorspace=Colorspace.ITU709,
-                dst_color_range=ColorRange.MPEG,
-                interpolation="FAST_BILINEAR",
-                threads=1,
-            )
+            fitting = resize(pixels, self._video.width, self._video.height)  # A stream may come back at another size.
+            picture = av.VideoFrame.from_numpy_buffer(cv2.cvtColor(fitting, cv2.COLOR_BGR2YUV_I420), "yuv420p")
             self._tick = max(self._tick + 1, round(time / _TICK))
             picture.pts, picture.time_base = self._tick, _TICK
             self._file.mux(self._video.encode(picture))
