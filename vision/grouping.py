@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import combinations
 from statistics import median
 
 import numpy as np
@@ -15,7 +16,7 @@ SURE = 0.9
 """The confidence from which a card is named."""
 
 _CERTAIN = 0.97
-_TEMPER = 0.85  # Two indices of one card share their faults, so they are less than two independent witnesses.
+_TEMPER = 0.35  # The indices of one card share their faults, so they are not independent witnesses.
 _FACE_WEIGHT = 0.5
 Corners = list[complex]
 
@@ -80,7 +81,7 @@ class Group:
 
     @cached_property
     def odds(self) -> Floats:
-        power = _TEMPER if len(self.indices) > 1 else 1.0
+        power = max(1, len(self.indices)) ** -_TEMPER
         product = (self.face.odds + 2e-3) ** _FACE_WEIGHT if self.face else 1
         for mark in self.indices:
             product = product * (mark.odds + 1e-5) ** (power * mark.presence)
@@ -90,6 +91,12 @@ class Group:
     def confidence(self) -> float:
         """A face alone is never trusted to name a card."""
         return float(self.odds.max()) * self.presence * (1 if self.indices else 0.5)
+
+    @cached_property
+    def diagonal(self) -> bool:
+        """Whether two of its indices lie in opposite corners."""
+        centre = sum(self.corners) / 4
+        return any(abs((a.place + b.place) / 2 - centre) < 0.13 * self.height for a, b in combinations(self.indices, 2))
 
     def depth(self, place: complex) -> float:
         """How far inside the card a point lies, in card heights; negative outside it."""
@@ -192,4 +199,6 @@ def seen_card(group: Group) -> SeenCard | None:
         tuple((mark.place.real, mark.place.imag) for mark in group.indices),
         tuple(shared.ravel().tolist()),
         sure and ambiguous,
+        whole=group.face is not None or group.diagonal,
+        presence=group.presence,
     )

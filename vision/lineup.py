@@ -97,14 +97,15 @@ def line_up(tracks: Sequence[Track], time: float, order: str, backwards: bool) -
 
     carried = [(a, b) for a, b in pairs if _carried(a, b, time)]
     # A passing hand uncovers one end of a card well before the other, and the next card soon after.
-    swept = sum(a.emerged > 0.3 * gap and a.emerged < 1.2 * gap for (a, _), gap in zip(pairs, gaps)) >= 2
+    emerging = sum(0.25 * gap < a.emerged < 1.3 * gap for (a, _), gap in zip(pairs, gaps))
+    swept = emerging >= 2
     motionless = all(track.travel < _MOTIONLESS for track in by_time)
     quick = len(by_time) == 4 and sum(gaps) < _SWEEP
     fanned = overlapping([track.latest for track in by_time])
     if not (any(together) or carried or quick or (swept and motionless)):
         # Cards that came to light in place, against the row's direction, may have been uncovered rather than shown.
         against = row is not None and row != by_time and motionless and len(by_time) == 4
-        return unclear if against and (fanned or sum(gaps) < 0.75) else Lineup(by_time)
+        return unclear if against and (fanned or sum(gaps) < 0.75 or sum(not t.start.whole for t in by_time) > 2) else Lineup(by_time)
     if row is None:
         onwards = all((b.start.centre[0] > b.beside[a].centre[0]) != backwards for a, b in carried)
         sequence = not any(together) and onwards and not (quick and any(a in b.beside for a, b in pairs))

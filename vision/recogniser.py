@@ -151,7 +151,7 @@ class IndexRecogniser:
             marks = _marks(*indices, memory)
         groups, faces = pair_indices(marks), found[found.kinds == FACE]
         if not effort.every_face:
-            known = [group for group in groups if len(group.indices) > 1 and group.confidence > 0.99]
+            known = [group for group in groups if group.diagonal and group.confidence > 0.99]
             centres = [complex(x, y) for x, y in faces.points.mean(1).tolist()]
             faces = faces[[at for at, centre in enumerate(centres) if all(g.depth(centre) < 0.2 for g in known)]]
         confirmed = self._confirmed(picture, faces, effort.passes)

@@ -26,6 +26,8 @@ class SeenCard:
         indices: The centres of the corner indices found on it.
         odds: The probability of each card of ``DECK``; empty if nothing is known beyond ``card``.
         ambiguous: It is a clear V, which is a jack in French and a queen in Dutch.
+        whole: Most of its face is in view: the face itself was found, or two opposite indices were.
+        presence: The probability that it is a card at all.
         unchanged: In a video: that part of the picture still looks as it did in the first frame.
     """
 
@@ -36,6 +38,8 @@ class SeenCard:
     odds: tuple[float, ...] = field(default=(), repr=False)
     ambiguous: bool = False
     unchanged: bool = False
+    whole: bool = True
+    presence: float = 1.0
 
     @cached_property
     def guess(self) -> Card | None:

@@ -55,7 +55,7 @@ class Track:
         set_off: When it clearly left that place.
         rest: Where it last stood still, since ``rest_since``.
         beside: The cards in view when it appeared, each as it lay then.
-        emerged: How long after its first index a second one came into view, with the card not moving.
+        emerged: For a card at first partly covered: how long its indices took to come into view, without its moving.
     """
 
     def __init__(self, time: float, seen: SeenCard, initial: bool) -> None:
@@ -73,7 +73,7 @@ class Track:
         self._sure: Counter[Card] = Counter()
         self._odds, self._odds_count = [0.0] * len(DECK), 0
         self._plain_at: SeenCard | None = None
-        self._strayed = False
+        self._strayed, self._most_indices = False, len(seen.indices)
 
     @property
     def shown(self) -> bool:
@@ -112,16 +112,17 @@ class Track:
             self.set_off = min(self.set_off, time)
         if moved > 0.3 and time - self.first < 0.5:
             self.initial = False
-        if not self.emerged and self.travel < _STILL and 0 < len(self.start.indices) < len(seen.indices):
-            self.emerged = time - self.first
+        if not self.start.whole and self.travel < _STILL and len(seen.indices) > self._most_indices:
+            self.emerged, self._most_indices = time - self.first, len(seen.indices)
         if self.name:
             return
         self._strayed |= self._plain_at is not None and seen.shift(self._plain_at) > 0.3
         span = time - self.first
         if fresh:
             self._weigh(time, seen, step)
-            if seen.guess and span >= (_TWIN_SPAN if self.twin else FLASH) and self._proven(time, seen.guess):
-                self.name = seen.guess
+            lead = self._votes[-1].card if self._votes else None
+            if lead and span >= (_TWIN_SPAN if self.twin else FLASH) and self._proven(time, lead):
+                self.name = lead
         held = time - self.rest_since >= FLASH and self.looks > 1
         if not self.plain and (span >= 0.6 or (held and not self.twin)):
             self.plain, self._plain_at = True, seen

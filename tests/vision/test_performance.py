@@ -112,7 +112,11 @@ def test_a_row_that_slides_in_is_read_by_position(way):
 
 def test_a_row_slowly_uncovered_from_the_right_is_read_by_position():
     def emerging(name, start):
-        return lambda time, x, y: replace(card := sighting(name, x, y), indices=card.indices[time < start + 0.35 :])
+        def at(time, x, y):
+            card, covered = sighting(name, x, y), time < start + 0.35
+            return replace(card, indices=card.indices[covered:], whole=not covered)
+
+        return at
 
     assert (
         reveals(play([(emerging(n, 2.5 - at / 2), 2.5 - at / 2, END, at * 0.8, 0) for at, n in enumerate(ROW)]))
