@@ -16,6 +16,7 @@ SURE = 0.9
 """The confidence from which a card is named."""
 
 _CERTAIN = 0.97
+_PRESENT = 0.95  # The presence from which a card that cannot be read is reported.
 _TEMPER = 0.35  # The indices of one card share their faults, so they are not independent witnesses.
 _FACE_WEIGHT = 0.5
 Corners = list[complex]
@@ -92,6 +93,11 @@ class Group:
         """A face alone is never trusted to name a card."""
         return float(self.odds.max()) * self.presence * (1 if self.indices else 0.5)
 
+    @property
+    def faint(self) -> bool:
+        """Whether there may be no card here at all."""
+        return self.confidence < SURE and self.presence < _PRESENT
+
     @cached_property
     def diagonal(self) -> bool:
         """Whether two of its indices lie in opposite corners."""
@@ -150,27 +156,39 @@ def pair_indices(indices: list[Mark]) -> list[Group]:
     return list(dict.fromkeys(group_of.values()))
 
 
+def _face_cost(face: Mark, group: Group) -> float:
+    """Below 0.1 if the face may be that of the group's card.
+
+    In a fan or a pile several cards fit; the face belongs to the top one, which shows the most indices.
+    """
+    if group.diagonal and abs(sum(group.corners) / 4 - face.place) < 0.1 * face.height:
+        return -1.0
+    return _misfit(face, group.corners) - 0.12 * min(2, len(group.indices))
+
+
 def _with_faces(groups: list[Group], faces: list[Mark]) -> list[Group]:
     groups, centres, lone = list(groups), [sum(group.corners) / 4 for group in groups], []
     for face in sorted(faces, key=lambda mark: -mark.presence):
         near = [at for at, centre in enumerate(centres) if abs(centre - face.place) < 0.42 * face.height]
-        # In a fan or a pile several cards fit; the face belongs to the top one, which shows the most indices.
-        fits = [(_misfit(face, groups[at].corners) - 0.12 * min(2, len(groups[at].indices)), at) for at in near]
-        if not fits:
+        cost, best = min(((_face_cost(face, groups[at]), at) for at in near), default=(1.0, 0))
+        if cost < 0.1 and groups[best].face is None:
+            groups[best] = Group(groups[best].indices, face)
+        elif all(groups[at].faint for at in near):
             lone.append(Group([], face))
-        elif (best := min(fits))[0] < 0.1 and groups[best[1]].face is None:
-            groups[best[1]] = Group(groups[best[1]].indices, face)
     return groups + lone
 
 
 def _phantom(group: Group, whole: list[Group]) -> bool:
-    """Part of a sure card's picture or, if doubtful, far too small to be of the same deck as the sure cards."""
+    """Part of a sure card's picture or, if doubtful, far from the size of the sure cards."""
     doubtful = group.confidence < _CERTAIN
     for other in whole:
         small, lone = group.height < 0.5 * other.height, doubtful and len(group.marks) == 1
         if (small or lone) and min(other.depth(mark.place) for mark in group.marks) > (0 if small else 0.1):
             return True
-    return doubtful and group.height < 0.45 * min((other.height for other in whole), default=0)
+    heights = [other.height for other in whole] or [group.height]
+    return doubtful and (
+        group.height < 0.45 * min(heights) or (len(group.marks) == 1 and group.height > 1.8 * max(heights))
+    )
 
 
 def whole_cards(groups: list[Group], faces: list[Mark]) -> list[Group]:
@@ -183,11 +201,8 @@ def whole_cards(groups: list[Group], faces: list[Mark]) -> list[Group]:
     return [group for group in groups if len(heights) < 4 or group.height > 0.25 * median(heights)]
 
 
-def seen_card(group: Group) -> SeenCard | None:
-    """The card that a group shows, or None if there may be no card at all."""
+def seen_card(group: Group) -> SeenCard:
     odds, sure = group.odds, group.confidence >= SURE
-    if not sure and group.presence < 0.95:
-        return None
     best = int(odds.argmax())
     shared = odds[: len(DECK)].reshape(4, 13).copy()
     shared[:, 10:12] += odds[len(DECK) :, None] / 2
@@ -200,5 +215,4 @@ def seen_card(group: Group) -> SeenCard | None:
         tuple(shared.ravel().tolist()),
         sure and ambiguous,
         whole=group.face is not None or group.diagonal,
-        presence=group.presence,
     )

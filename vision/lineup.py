@@ -14,6 +14,7 @@ _SWEEP = 0.62  # The fastest hands take 0.9 s from the first card to the fourth.
 _SETTLE = 0.3
 _IN_VIEW = 0.2
 _MOTIONLESS = 0.15
+_NEIGHBOUR = 1.3
 _HELD_UP = 4.0  # The longest that a first card is taken to be shown, or waited after.
 
 NO_ROW = "lay the four cards in one row"
@@ -33,12 +34,16 @@ def taking_part(initial: Sequence[Track], newcomers: Sequence[Track], time: floa
     began = min((track.first for track in newcomers), default=time)
     resting = [track.rest for track in newcomers if track.last - track.rest_since >= 0.1]
 
+    first = min(newcomers, key=lambda track: track.first, default=None)
+    beside = [t for t in initial if first and t in first.beside and first.beside[t].distance(first.start) < _NEIGHBOUR]
+
     def joined(track: Track) -> bool:
         gone = not in_view(track, time)
         if gone and track.last <= began + 0.5:  # It made way for the others, rather than being tidied away.
             brief = track.last - track.first < _HELD_UP and began - track.last < _HELD_UP
-            return brief or any(place.distance(track.start) < 1.2 for place in resting)
-        if track.set_off < began and (gone or len(newcomers) < 3):
+            return brief or any(place.distance(track.start) < _NEIGHBOUR for place in resting)
+        drifting = track.travel > (0.45 if gone else 0.12) and any(track.start.distance(t.start) < _NEIGHBOUR for t in beside)
+        if (track.set_off < began or drifting) and (gone or len(newcomers) < 3):  # Carried, or the camera pans.
             return True
         return any(place.distance(track.latest) < 0.55 for place in resting)
 
@@ -51,7 +56,7 @@ def _evenly_spaced(tracks: Sequence[Track], time: float) -> bool:
     if not all(in_view(track, time) for track in tracks) or (order := row_order(cards)) is None:
         return False
     steps = [cards[a].distance(cards[b]) for a, b in pairwise(order)]
-    return max(steps) < min(1.3, 1.35 * min(steps))
+    return max(steps) < min(_NEIGHBOUR, 1.35 * min(steps))
 
 
 @dataclass(frozen=True)
@@ -105,7 +110,11 @@ def line_up(tracks: Sequence[Track], time: float, order: str, backwards: bool) -
     if not (any(together) or carried or quick or (swept and motionless)):
         # Cards that came to light in place, against the row's direction, may have been uncovered rather than shown.
         against = row is not None and row != by_time and motionless and len(by_time) == 4
-        return unclear if against and (fanned or sum(gaps) < 0.75 or sum(not t.start.whole for t in by_time) > 2) else Lineup(by_time)
+        uncovered = fanned or sum(gaps) < 0.75 or sum(not track.start.whole for track in by_time) > 2
+        # One that came to light in place, out of turn in a row that was dealt, may have lain there unseen.
+        shuffled = row is not None and by_time not in (row, row[::-1]) and not motionless
+        unseen = shuffled and any(track.travel < _MOTIONLESS and not track.start.whole for track in by_time)
+        return unclear if (against and uncovered) or unseen else Lineup(by_time)
     if row is None:
         onwards = all((b.start.centre[0] > b.beside[a].centre[0]) != backwards for a, b in carried)
         sequence = not any(together) and onwards and not (quick and any(a in b.beside for a, b in pairs))
@@ -160,7 +169,7 @@ def stand_in(tracks: Sequence[Track], convention: Convention, asked_at: float | 
     return best if weights[best] > 0.95 * (sum(weights.values()) + rival) else None
 
 
-def one_out(lineup: Lineup, passed_over: Sequence[tuple[Card, int, bool]], convention: Convention) -> str | None:
+def one_out(lineup: Lineup, passed_over: Sequence[tuple[Card | None, int, bool]], convention: Convention) -> str | None:
     """Why to suspect that a card passed over was one of the four, so that the last card is not.
 
     Either it would make the last card the real fifth or, after a long pause, the last card may open the next trick.
@@ -168,7 +177,9 @@ def one_out(lineup: Lineup, passed_over: Sequence[tuple[Card, int, bool]], conve
     names = [track.name for track in lineup.tracks if track.name]
     paused = any(b.first - a.last > _HELD_UP for a, b in pairwise(lineup.tracks))
     for card, at, gone in () if lineup.by_position else passed_over:
-        row = [*names[:at], card, *names[at:]]
-        if at < 4 and card not in names and ((paused and gone) or convention.named(row[:4]) == row[4]):
-            return f"{card} may have been one of the four: start again"
+        # An unknown key card could explain any fifth card, and so says nothing.
+        for guess in [card] if card else DECK if str(at + 1) != convention.key else ():
+            row = [*names[:at], guess, *names[at:]]
+            if at < 4 and guess not in names and ((paused and gone) or convention.named(row[:4]) == row[4]):
+                return f"{card or 'an unreadable card'} may have been one of the four: start again"
     return None

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from fifthcard.datasets.arrays import Image
-from fifthcard.vision.frames import THUMBNAIL, Frame
+from fifthcard.vision.frames import Frame
 from fifthcard.vision.recogniser import Effort, Memory, Recogniser, frame_effort
 from fifthcard.vision.sightings import SeenCard, View
 
@@ -18,6 +18,7 @@ TOO_BLURRED = "too blurred: hold the cards still, a little farther from the lens
 _CHANGE = 20  # Grey levels by which a thumbnail's pixel must change to count.
 # The seconds between looks: while a new card has no name yet, while much moves, while little moves, and at rest.
 _CURIOUS, _BUSY, _STIRRING, _IDLE = 0.03, 0.06, 0.13, 1.0
+_SHAKE = 4  # Thumbnail pixels.
 _BLACK, _DARK = 24, 48
 _FAR, _SCAN_EVERY, _REMEMBER = 1 / 13, 0.5, 4.0  # A far card's share of the picture's long side; seconds.
 
@@ -51,15 +52,13 @@ class Lookout:
         self._opening = frame.thumbnail if self._opening is None else self._opening
         self._thumbnail, self._looked_at = frame.thumbnail, frame.time
         view = self._recogniser.look(frame.pixels, self._effort(frame), self._memory)
-        altered = cv2.absdiff(frame.thumbnail, self._opening)
-        shrink = np.divide(THUMBNAIL, frame.pixels.shape[1::-1])
-        cards = [
-            replace(card, unchanged=bool(_patch(altered, card, shrink).max() < _CHANGE + 5)) for card in view.cards
-        ]
-        self.view = replace(view, cards=tuple(cards))
+        opening = self._opening
+        cards = [replace(card, unchanged=_unchanged(card, frame, opening)) for card in view.cards]
+        faint = tuple(card for card in view.faint if not _unchanged(card, frame, opening))
+        self.view = replace(view, cards=tuple(cards), faint=faint)
         if cards:
             self._sizes.append((frame.time, min(card.height for card in cards)))
-        unread = [card for card in cards if not card.card and not card.ambiguous]
+        unread = [card for card in (*cards, *faint) if not card.card and not card.ambiguous]
         if brightest < _DARK and (unread or not cards):
             self.trouble = TOO_DARK
         elif any(card.height < max(70, 0.075 * max(frame.pixels.shape)) for card in unread):
@@ -79,16 +78,25 @@ class Lookout:
         return frame_effort(height, longest)
 
 
-def _patch(pixels: Image, card: SeenCard, scale: object = 1) -> Image:
-    """The part of a picture, scaled by that much, that holds the card; at least one pixel."""
-    corners = np.multiply(card.quad, np.asarray(scale))
+def _patch(pixels: Image, card: SeenCard, picture: Image, margin: int = 0) -> Image:
+    """The part of a scaled copy of the picture that holds the card; at least one pixel."""
+    corners = np.multiply(card.quad, np.divide(pixels.shape[1::-1], picture.shape[1::-1]))
     left, top = np.clip(corners.min(0), 0, np.subtract(pixels.shape[1::-1], 1)).astype(int)
-    right, bottom = corners.max(0).astype(int)
-    return pixels[top : max(bottom, top + 1), left : max(right, left + 1)]
+    right, bottom = np.maximum(corners.max(0).astype(int), (left + 1, top + 1))
+    return pixels[max(0, top - margin) : bottom + margin, max(0, left - margin) : right + margin]
+
+
+def _unchanged(card: SeenCard, frame: Frame, opening: Image) -> bool:
+    """Whether the first frame already showed this. Clutter that passes for a card may have shifted with the camera."""
+    now = _patch(frame.thumbnail, card, frame.pixels)
+    if card.card:
+        return bool(cv2.absdiff(now, _patch(opening, card, frame.pixels)).max() < _CHANGE + 5)
+    likeness = cv2.matchTemplate(_patch(opening, card, frame.pixels, _SHAKE), now, cv2.TM_CCOEFF_NORMED)
+    return bool(likeness.max() > 0.94)
 
 
 def _blurred(pixels: Image, card: SeenCard) -> bool:
     """Whether, at 160 pixels tall, the card's strongest edges along some axis take several pixels to rise."""
-    grey = cv2.cvtColor(cv2.resize(_patch(pixels, card), (160, 160)), cv2.COLOR_BGR2GRAY).astype(np.int16)
+    grey = cv2.cvtColor(cv2.resize(_patch(pixels, card, pixels), (160, 160)), cv2.COLOR_BGR2GRAY).astype(np.int16)
     rise = min(np.percentile(np.abs(np.diff(grey, axis=axis)), 99.5) for axis in (0, 1))
     return bool(rise < 0.3 * np.ptp(grey))

@@ -181,7 +181,7 @@ class Performance:
             members.remove(unread)
         return members
 
-    def _passed_over(self, tracks: list[Track]) -> list[tuple[Card, int, bool]]:
+    def _passed_over(self, tracks: list[Track]) -> list[tuple[Card | None, int, bool]]:
         """Cards that took no slot: each with the slot that it might have taken, and whether it has since gone."""
         start = tracks[0].first
         glimpses = [glimpse for glimpse in self._tracker.glimpses if glimpse.time > start - ENDS_AFTER]
@@ -190,7 +190,7 @@ class Performance:
         if sum(glimpse.time <= start for glimpse in glimpses) > 3:  # A shuffle.
             glimpses = [glimpse for glimpse in glimpses if glimpse.time > start]
         found = [
-            (card, at, True)
+            (card, at, card is not None)
             for when, card, _ in glimpses
             for at in {sum(track.first < when for track in tracks), sum(track.returned < when for track in tracks)}
         ]

@@ -158,10 +158,11 @@ class IndexRecogniser:
         return whole_cards(groups, _marks(*confirmed, memory) if confirmed else [])
 
     def look(self, pixels: Image, effort: Effort, memory: Memory) -> View:
-        cards = [card for group in self.groups(pixels, effort, memory) if (card := seen_card(group))]
-        if memory.mirrored:
-            cards = [_unflipped(card, pixels.shape[1]) for card in cards]
-        return View(tuple(cards), memory.mirrored, memory.v_rank)
+        cards, faint = list[SeenCard](), list[SeenCard]()
+        for group in self.groups(pixels, effort, memory):
+            card = _unflipped(seen_card(group), pixels.shape[1]) if memory.mirrored else seen_card(group)
+            (faint if group.faint else cards).append(card)
+        return View(tuple(cards), memory.mirrored, memory.v_rank, tuple(faint))
 
 
 def _marks(found: Candidates, readings: Readings, memory: Memory) -> list[Mark]:

@@ -27,7 +27,6 @@ class SeenCard:
         odds: The probability of each card of ``DECK``; empty if nothing is known beyond ``card``.
         ambiguous: It is a clear V, which is a jack in French and a queen in Dutch.
         whole: Most of its face is in view: the face itself was found, or two opposite indices were.
-        presence: The probability that it is a card at all.
         unchanged: In a video: that part of the picture still looks as it did in the first frame.
     """
 
@@ -39,7 +38,6 @@ class SeenCard:
     ambiguous: bool = False
     unchanged: bool = False
     whole: bool = True
-    presence: float = 1.0
 
     @cached_property
     def guess(self) -> Card | None:
@@ -83,8 +81,10 @@ class View:
     Attributes:
         mirrored: The picture is a mirror image, so that the camera's left is on its right.
         v_rank: What a V stands for, 11 or 12, once that is settled.
+        faint: Things that are somewhat like cards, but not enough to be reported as unreadable ones.
     """
 
     cards: tuple[SeenCard, ...] = ()
     mirrored: bool = False
     v_rank: int | None = None
+    faint: tuple[SeenCard, ...] = ()

@@ -28,8 +28,10 @@ _RESEMBLES, _POSSIBLE = 0.1, 0.002
 
 
 class Glimpse(NamedTuple):
+    """A sure name that went by too quickly to count or, without a name, something that may have been a card."""
+
     time: float
-    card: Card
+    card: Card | None
     repeated: bool
 
 
@@ -110,6 +112,7 @@ class Track:
             self.rest, self.rest_since = seen, time
         if moved > 0.6:
             self.set_off = min(self.set_off, time)
+        self.initial |= seen.unchanged and not self.shown and self.travel < 0.3
         if moved > 0.3 and time - self.first < 0.5:
             self.initial = False
         if not self.start.whole and self.travel < _STILL and len(seen.indices) > self._most_indices:
@@ -133,6 +136,8 @@ class Track:
         support = sum(vote.weight * vote.step for vote in votes)
         if support < _EVIDENCE or support < 0.8 * sum(vote.weight * vote.step for vote in self._votes):
             return False
+        if any(other != card and count > 1 for other, count in self._sure.items()):
+            votes = [vote for vote in votes if vote.weight == 1]
         covered = sum(vote.step for vote in votes)
         return len(votes) > 1 and covered > 0.135 and covered > 0.55 * (time - votes[0].time + votes[0].step)
 
@@ -142,7 +147,7 @@ class Track:
         if seen.card:
             self._sure[seen.card] += 1
         if seen.guess and (seen.card or seen.confidence >= 0.8):
-            weight = 1.0 if seen.confidence >= 0.97 else 0.45 if seen.card else 0.17
+            weight = 1.0 if seen.confidence >= 0.97 else 0.35 if seen.card else 0.17
             self._votes = [vote for vote in self._votes if time - vote.time < _WINDOW]
             self._votes.append(_Vote(time, step, seen.guess, weight))
         if not self._strayed:
@@ -150,14 +155,19 @@ class Track:
             self._odds_count += 1
 
     def on_table(self, in_view: Iterable["Track"]) -> bool:
-        """Whether a card that was in view with this one, other than scenery, is still there, as on a table."""
-        return any(other in self.companions and other.initial <= self.initial for other in in_view)
+        """Whether a card that was beside this one, other than scenery, is still there, as on a table."""
+        return any(
+            o in self.companions and o.initial <= self.initial and o.latest.distance(self.latest) > 0.55
+            for o in in_view
+        )
 
     def fits(self, time: float, seen: SeenCard, on_table: bool) -> bool:
         """Whether a sighting that does not bear this track's name may still be of it."""
         gap, distance = time - self.last, seen.distance(self.latest)
         in_place, recent = seen.shift(self.latest) < _STILL, gap <= GAP
         if claim := self.claim:
+            if seen.card and not self.name:  # Two names for one card, which its votes must settle.
+                return _alike(seen.card, claim) and gap < 0.11 and distance < 0.5
             chance = 0.0 if seen.card else seen.chance(claim)
             if in_place and not seen.card and (gap < 0.11 or on_table) and chance >= _POSSIBLE:
                 return True
@@ -183,7 +193,7 @@ class Track:
 class Tracker:
     """Attributes:
     tracks: In order of first sighting.
-    glimpses: The last few sure names that went by too quickly to count.
+    glimpses: The last few things that took no slot.
     """
 
     def __init__(self) -> None:
@@ -191,6 +201,7 @@ class Tracker:
         self.glimpses: list[Glimpse] = []
         self._began: float | None = None
         self._last_look = 0.0
+        self._shadow: tuple[float, float] | None = None
 
     def update(self, time: float, view: View, fresh: bool = True) -> None:
         """Take one picture's cards. ``fresh`` is False for a repeat of the last view, which is no new evidence."""
@@ -221,11 +232,22 @@ class Tracker:
             track.add(time, step, seen, fresh)
             track.companions.update(other for other in matched if other.shown and other is not track)
         self._tidy(time, view, by_name)
+        self._note_shadows(time, view, matched)
 
     def curious(self, time: float) -> bool:
         """Whether a card in view is close to being named, or new and without a name, so that every frame counts."""
         latest = (track for track in self.tracks if not track.name and track.last >= self._last_look)
         return any(track.latest.card or time - track.returned < 0.7 for track in latest)
+
+    def _note_shadows(self, time: float, view: View, matched: dict[Track, SeenCard]) -> None:
+        """Remember when something card-like lingered that no sure card accounts for."""
+        sure = [seen for seen in view.cards if seen.card]
+        unlike = [seen for track, seen in matched.items() if track.name and seen.chance(track.name) < 0.2]
+        if any(all(seen.distance(card) > 0.3 for card in sure) for seen in (*view.faint, *unlike)):
+            since = self._shadow[0] if self._shadow and time - self._shadow[1] <= GAP else time
+            self._shadow = since, time
+            if time - since >= FLASH and Glimpse(since, None, True) not in self.glimpses:
+                self.glimpses.append(Glimpse(since, None, True))
 
     def _match_names(self, cards: tuple[SeenCard, ...]) -> tuple[dict[Track, SeenCard], list[SeenCard]]:
         owners = {track.claim: track for track in sorted(self.tracks, key=lambda track: track.name is not None)}
@@ -283,6 +305,10 @@ def _explained(time: float, track: Track, rivals: list[tuple[Track, SeenCard]]) 
 
 def _twins(time: float, old: Track, seen: SeenCard) -> bool:
     """Whether a new name has replaced a look-alike on the very spot, as a misreading does."""
-    if not (old.claim and seen.card and time - old.last <= GAP and seen.shift(old.latest) < _STILL):
+    if not (old.claim and old.latest.card and seen.card and time - old.last <= GAP and seen.shift(old.latest) < _STILL):
         return False
-    return seen.card.rank == old.claim.rank or seen.card.suit == old.claim.suit
+    return _alike(seen.card, old.claim)
+
+
+def _alike(one: Card, other: Card) -> bool:
+    return one.rank == other.rank or one.suit == other.suit
