@@ -71,11 +71,11 @@ def watch(
         order: ``auto``, ``time``, ``left`` or ``right``. The other options are those of ``read``.
     """
     from fifthcard.vision.performance import Performance
-    from fifthcard.vision.recogniser import load_recogniser
+    from fifthcard.vision.recogniser import VIDEO_THREADS, load_recogniser
     from fifthcard.vision.sources import open_source
     from fifthcard.vision.watcher import Watcher
 
     performance = Performance(active_convention(convention).changed(order=order))
     with contextlib.closing(open_source(source)) as opened:
-        for step in Watcher(load_recogniser(model, opened.threads), performance, letters).run(opened.frames()):
+        for step in Watcher(load_recogniser(model, VIDEO_THREADS), performance, letters).run(opened.frames()):
             yield from step.events

@@ -20,7 +20,7 @@ from fifthcard.vision.edges import fitted
 from fifthcard.vision.events import Board, Event
 from fifthcard.vision.overlay import Overlay
 from fifthcard.vision.performance import Performance
-from fifthcard.vision.recogniser import load_recogniser
+from fifthcard.vision.recogniser import VIDEO_THREADS, load_recogniser
 from fifthcard.vision.sightings import SeenCard, View
 from fifthcard.vision.sources import Recording, Source
 from fifthcard.vision.watcher import Step, Watcher
@@ -103,7 +103,7 @@ def perform(open_source: Callable[[], Source], convention: Convention, staging: 
     with contextlib.ExitStack() as stack:
         source = stack.enter_context(contextlib.closing(open_source()))
         role = Assistant(convention) if staging.assist else Performance(convention, on_cue)
-        watcher = Watcher(load_recogniser(staging.model, source.threads), role, staging.letters)
+        watcher = Watcher(load_recogniser(staging.model, VIDEO_THREADS), role, staging.letters)
         writer = window = page = None
         if staging.output:
             writer = stack.enter_context(

@@ -28,7 +28,7 @@ from fifthcard.show import Picture
 from fifthcard.vision.events import Event
 from fifthcard.vision.overlay import Overlay
 from fifthcard.vision.performance import Performance
-from fifthcard.vision.recogniser import Memory, frame_effort, load_recogniser
+from fifthcard.vision.recogniser import VIDEO_THREADS, Memory, frame_effort, load_recogniser
 from fifthcard.vision.sources import Live, open_source
 from fifthcard.vision.watcher import Watcher
 
@@ -135,7 +135,7 @@ class Benchmark:
             sender.start()
             with contextlib.closing(open_source(f"tcp://127.0.0.1:{listener.getsockname()[1]}")) as source:
                 assert isinstance(source, Live)
-                watcher = Watcher(load_recogniser(None, source.threads), Performance(Convention()))
+                watcher = Watcher(load_recogniser(None, VIDEO_THREADS), Performance(Convention()))
                 picture, frames, start = Picture(Overlay("acm"), None, None), 0, None
                 for step in watcher.run(source.frames()):
                     picture.show(step)

@@ -19,8 +19,7 @@ _PLANAR = frozenset({"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "y
 
 
 def _shrunk(pixels: Image) -> Image:
-    sampled = cv2.resize(pixels, (2 * THUMBNAIL[0], 2 * THUMBNAIL[1]))
-    return cv2.resize(sampled, THUMBNAIL)
+    return cv2.resize(cv2.resize(pixels, (2 * THUMBNAIL[0], 2 * THUMBNAIL[1])), THUMBNAIL)
 
 
 @dataclass

@@ -34,17 +34,14 @@ def taking_part(initial: Sequence[Track], newcomers: Sequence[Track], time: floa
     began = min((track.first for track in newcomers), default=time)
     resting = [track.rest for track in newcomers if track.last - track.rest_since >= 0.1]
 
-    first = min(newcomers, key=lambda track: track.first, default=None)
-    beside = [t for t in initial if first and t in first.beside and first.beside[t].distance(first.start) < _NEIGHBOUR]
-
     def joined(track: Track) -> bool:
         gone = not in_view(track, time)
         if gone and track.last <= began + 0.5:  # It made way for the others, rather than being tidied away.
             brief = track.last - track.first < _HELD_UP and began - track.last < _HELD_UP
             return brief or any(place.distance(track.start) < _NEIGHBOUR for place in resting)
-        drifting = track.travel > (0.45 if gone else 0.12) and any(track.start.distance(t.start) < _NEIGHBOUR for t in beside)
-        if (track.set_off < began or drifting) and (gone or len(newcomers) < 3):  # Carried, or the camera pans.
-            return True
+        # Already on the move: it is being carried, or the camera pans. If it stays in view, the camera only shakes.
+        if track.set_off < began and (track.travel > 0.45 if gone else 0 < len(newcomers) < 3 or track.travel > 0.6):
+            return gone or len(newcomers) < 3
         return any(place.distance(track.latest) < 0.55 for place in resting)
 
     members = [track for track in initial if joined(track)]
@@ -112,8 +109,8 @@ def line_up(tracks: Sequence[Track], time: float, order: str, backwards: bool) -
         against = row is not None and row != by_time and motionless and len(by_time) == 4
         uncovered = fanned or sum(gaps) < 0.75 or sum(not track.start.whole for track in by_time) > 2
         # One that came to light in place, out of turn in a row that was dealt, may have lain there unseen.
-        shuffled = row is not None and by_time not in (row, row[::-1]) and not motionless
-        unseen = shuffled and any(track.travel < _MOTIONLESS and not track.start.whole for track in by_time)
+        shuffled = row is not None and by_time not in (row, row[::-1]) and max(t.travel for t in by_time) > 0.5
+        unseen = shuffled and any(track.travel < _MOTIONLESS for track in by_time)
         return unclear if (against and uncovered) or unseen else Lineup(by_time)
     if row is None:
         onwards = all((b.start.centre[0] > b.beside[a].centre[0]) != backwards for a, b in carried)

@@ -17,7 +17,8 @@ TOO_BLURRED = "too blurred: hold the cards still, a little farther from the lens
 
 _CHANGE = 20  # Grey levels by which a thumbnail's pixel must change to count.
 # The seconds between looks: while a new card has no name yet, while much moves, while little moves, and at rest.
-_CURIOUS, _BUSY, _STIRRING, _IDLE = 0.03, 0.06, 0.13, 1.0
+_CURIOUS, _BUSY, _STIRRING, _IDLE = 0.03, 0.06, 0.15, 2.0
+_SMALL = 1 / 7  # Large scenery says nothing about how far the trick's cards will be.
 _SHAKE = 4  # Thumbnail pixels.
 _BLACK, _DARK = 24, 48
 _FAR, _SCAN_EVERY, _REMEMBER = 1 / 13, 0.5, 4.0  # A far card's share of the picture's long side; seconds.
@@ -33,6 +34,7 @@ class Lookout:
         self._recogniser, self._memory = recogniser, Memory(letters)
         self._opening: Image | None = None
         self._thumbnail: Image | None = None
+        self._scanned: Image | None = None
         self._looked_at = 0.0
         self._scanned_at, self._sizes = -_SCAN_EVERY, deque[tuple[float, float]]()
         self.view = View()
@@ -41,9 +43,14 @@ class Lookout:
     def look(self, frame: Frame, curious: bool) -> bool | None:
         """Returns True if ``view`` is new, False if it still holds, and None if the frame was passed over."""
         if self._thumbnail is not None:
-            changed = np.count_nonzero(cv2.absdiff(frame.thumbnail, self._thumbnail) > _CHANGE)
+            changed = _changes(frame.thumbnail, self._thumbnail)
             busy = changed > 0.012 * frame.thumbnail.size
-            wait = _CURIOUS if curious else _BUSY if busy else _STIRRING if changed > 1 else _IDLE
+            wait = _BUSY if busy or curious else _STIRRING if changed > 1 else _IDLE
+            certain = all(card.confidence > 0.99 or card.unchanged for card in self.view.cards)
+            if curious and certain and changed <= 1:
+                return True  # The same picture would give the same reading.
+            if curious and (busy or not certain):
+                wait = _CURIOUS
             if frame.time - self._looked_at < wait:
                 return None if busy else False
         brightest = np.partition(frame.thumbnail.ravel(), -20)[-20]
@@ -56,8 +63,8 @@ class Lookout:
         cards = [replace(card, unchanged=_unchanged(card, frame, opening)) for card in view.cards]
         faint = tuple(card for card in view.faint if not _unchanged(card, frame, opening))
         self.view = replace(view, cards=tuple(cards), faint=faint)
-        if cards:
-            self._sizes.append((frame.time, min(card.height for card in cards)))
+        if heights := [card.height for card in cards if not card.unchanged or card.height < _SMALL * frame.pixels.shape[1]]:
+            self._sizes.append((frame.time, min(heights)))
         unread = [card for card in (*cards, *faint) if not card.card and not card.ambiguous]
         if brightest < _DARK and (unread or not cards):
             self.trouble = TOO_DARK
@@ -73,9 +80,14 @@ class Lookout:
             self._sizes.popleft()
         longest = max(frame.pixels.shape)
         height = min((height for _, height in self._sizes), default=longest)
-        if frame.time - self._scanned_at >= _SCAN_EVERY * (4 if any(card.card for card in self.view.cards) else 1):
-            self._scanned_at, height = frame.time, min(height, _FAR * longest)
+        due = frame.time - self._scanned_at >= _SCAN_EVERY * (4 if self._sizes else 1)
+        if due and (self._scanned is None or _changes(frame.thumbnail, self._scanned) > 1):
+            self._scanned_at, self._scanned, height = frame.time, frame.thumbnail, min(height, _FAR * longest)
         return frame_effort(height, longest)
+
+
+def _changes(thumbnail: Image, earlier: Image) -> int:
+    return int(np.count_nonzero(cv2.absdiff(thumbnail, earlier) > _CHANGE))
 
 
 def _patch(pixels: Image, card: SeenCard, picture: Image, margin: int = 0) -> Image:

@@ -166,8 +166,10 @@ class Performance:
             problem = lineup.problem or one_out(lineup, self._passed_over(lineup.tracks), self._convention)
             if not problem:
                 return events + self._conclude(time, lineup)
-        if problem and problem != self._withheld:
-            events.append(Event("withheld", time, reason=problem))
+        extra = lineup.tracks[-1].name if crowd <= 4 < len(members) and not unread else None
+        if problem and (problem != self._withheld or (extra and lineup.tracks[-1] not in self._accounted)):
+            events.append(Event("withheld", time, card=extra, reason=problem))
+            self._accounted.update(lineup.tracks[4:] if extra else ())
         self._withheld = problem or (self._withheld if len(members) >= 4 else None)
         return events
 

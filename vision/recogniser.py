@@ -18,6 +18,7 @@ from fifthcard.models.networks import SHIPPED, Candidates, Networks, Readings
 from fifthcard.vision.grouping import Group, Mark, pair_indices, seen_card, whole_cards
 from fifthcard.vision.sightings import SeenCard, View
 
+VIDEO_THREADS = 1  # A second thread for the networks only competes with the decoder.
 _V_RANKS = {"french": 11, "dutch": 12}
 _TELLING = {"R": "french", "D": "french", "B": "dutch", "H": "dutch"}
 _MIRROR_PRIOR = -1.3  # The log-odds of a mirrored crop in training.

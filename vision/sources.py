@@ -62,7 +62,7 @@ def _open(address: str, name: str, options: dict[str, str]) -> InputContainer:
 class Recording:
     """A video of known length. Every frame is given, with the sound that precedes it."""
 
-    live, threads = False, 2
+    live = False
 
     def __init__(self, container: InputContainer, name: str) -> None:
         self.name, self._container = name, container
@@ -75,7 +75,8 @@ class Recording:
         self.duration = container.duration / av.time_base if container.duration else None
         self.last_sound: list[av.Packet[av.AudioStream]] = []
         """The sound that follows the latest frame."""
-        self._frames = ahead(self._decode(), 3)
+        # Far enough ahead to keep decoding through a burst of looks, within about 45 MB.
+        self._frames = ahead(self._decode(), min(48, max(3, 30_000_000 // max(1, self._video.width * self._video.height))))
 
     def _decode(self) -> Iterator[Frame]:
         unpacker, time, reached, packets, damaged = Unpacker(self._video), None, 0.0, 0, False
@@ -126,7 +127,6 @@ class Live:
     """
 
     live, sound, origin, rate, duration = True, None, 0.0, 30.0, None
-    threads = 1  # For the networks: one is quick enough, and costs the least CPU time.
 
     def __init__(self, name: str, connect: Callable[[], Generator[Frame, None, None]], patience: float) -> None:
         self.name, self._connect, self._patience = name, connect, patience
@@ -222,7 +222,7 @@ def _stream_frames(url: str, opened: list[InputContainer]) -> Generator[Frame, N
 class Drawn:
     """Frames that are made as they are needed, each with its time."""
 
-    live, sound, origin, rate, threads = False, None, 0.0, 30.0, 1
+    live, sound, origin, rate = False, None, 0.0, 30.0
 
     def __init__(self, pictures: Iterator[tuple[float, Image]], duration: float) -> None:
         self._pictures, self.duration = pictures, duration

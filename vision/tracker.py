@@ -54,7 +54,7 @@ class Track:
         twin: The look-alike whose place it took from one frame to the next.
         returned: When it last came into view.
         travel: The farthest that it has been from where it was first seen.
-        set_off: When it clearly left that place.
+        set_off: When it first left that place.
         rest: Where it last stood still, since ``rest_since``.
         beside: The cards in view when it appeared, each as it lay then.
         emerged: For a card at first partly covered: how long its indices took to come into view, without its moving.
@@ -110,7 +110,7 @@ class Track:
         self.last, self.latest, self.travel = time, seen, max(self.travel, moved)
         if seen.shift(self.rest) > _STILL:
             self.rest, self.rest_since = seen, time
-        if moved > 0.6:
+        if moved > _STILL:
             self.set_off = min(self.set_off, time)
         self.initial |= seen.unchanged and not self.shown and self.travel < 0.3
         if moved > 0.3 and time - self.first < 0.5:
@@ -123,9 +123,9 @@ class Track:
         span = time - self.first
         if fresh:
             self._weigh(time, seen, step)
-            lead = self._votes[-1].card if self._votes else None
-            if lead and span >= (_TWIN_SPAN if self.twin else FLASH) and self._proven(time, lead):
-                self.name = lead
+        lead = self._votes[-1].card if self._votes else None
+        if lead and span >= (_TWIN_SPAN if self.twin else FLASH) and self._proven(time, lead):
+            self.name = lead
         held = time - self.rest_since >= FLASH and self.looks > 1
         if not self.plain and (span >= 0.6 or (held and not self.twin)):
             self.plain, self._plain_at = True, seen
