@@ -44,6 +44,7 @@ class DeckArt:
         self.name = folder.name
         self._files = {path.stem: path for path in _pictures(folder)}
         self._located: dict[Card, Floats] = {}
+        self._clear: set[Card] = set()
         self.others = [path for stem, path in self._files.items() if stem.startswith(("back", "joker"))]
 
     def _pixels(self, card: Card) -> Image:
@@ -63,13 +64,14 @@ class DeckArt:
             ink = self._ink(card)
             boxes = self._boxes * np.tile(ink.shape[::-1], 2)
             _, _, stats, centres = cv2.connectedComponentsWithStats((ink[: len(ink) // 2] > 110).astype(np.uint8))
-            for box in boxes:
+            for part, box in enumerate(boxes):
                 size = box[2:] - box[:2]
                 slack = size * (0.45, 0)
                 near = ((centres > box[:2] - slack) & (centres < box[2:] + slack)).all(1)
                 fits = (stats[:, 3] > size[1] * 0.5) & (stats[:, 3] < size[1] * 1.45) & (stats[:, 2] < size[0] * 2.4)
                 if len(parts := stats[near & fits]):
                     box[:] = *parts[:, :2].min(0), *(parts[:, :2] + parts[:, 2:4]).max(0)
+                    self._clear.update([card] if part == 0 else [])
             self._located[card] = boxes
         return self._located[card]
 
@@ -103,8 +105,10 @@ class DeckArt:
 
     @cached_property
     def glyphs(self) -> dict[str, Image]:
-        cut = {glyph_of(rank, self.letters): self._cutting(Card(rank, "C"), 0) for rank in range(1, 14)}
-        return {glyph: mask for glyph, mask in cut.items() if glyph in GLYPHS and self.readable}
+        """Those that stand clear of the artwork, and so can be cut out whole."""
+        clubs = [Card(rank, "C") for rank in range(1, 14) if self.readable]
+        cut = {card: self._cutting(card, 0) for card in clubs}
+        return {glyph_of(card.rank, self.letters): mask for card, mask in cut.items() if card in self._clear}
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,9 @@ class Lookout:
         cards = [replace(card, unchanged=_unchanged(card, frame, opening)) for card in view.cards]
         faint = tuple(card for card in view.faint if not _unchanged(card, frame, opening))
         self.view = replace(view, cards=tuple(cards), faint=faint)
-        if heights := [card.height for card in cards if not card.unchanged or card.height < _SMALL * frame.pixels.shape[1]]:
+        if heights := [
+            card.height for card in cards if not card.unchanged or card.height < _SMALL * frame.pixels.shape[1]
+        ]:
             self._sizes.append((frame.time, min(heights)))
         unread = [card for card in (*cards, *faint) if not card.card and not card.ambiguous]
         if brightest < _DARK and (unread or not cards):

@@ -198,9 +198,11 @@ class Performance:
         ]
         found += [(self._late_fifth, 0, False)] if self._late_fifth else []
         for track in self._candidates():
-            if track.name and track not in tracks:
+            if track.shown and track not in tracks:
                 slots = 4 if track.travel > 0.6 else 0 if track in self._scenery else 1
-                found += [(track.name, at, not in_view(track, tracks[3].last)) for at in range(slots)]
+                found += [
+                    (track.name, at, bool(track.name) and not in_view(track, tracks[3].last)) for at in range(slots)
+                ]
         return found
 
     def _announce(self, time: float, tracks: list[Track]) -> list[Event]:

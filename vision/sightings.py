@@ -12,7 +12,7 @@ Quad = tuple[Point, ...]
 IMPOSSIBLE = "impossible row: it names a card that is showing; check the order and the convention"
 AMBIGUOUS = "a V is a jack in French decks and a queen in Dutch ones; give --letters"
 
-_PLACE = {card: number for number, card in enumerate(DECK)}
+PLACES = {card: number for number, card in enumerate(DECK)}
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class SeenCard:
 
     def chance(self, card: Card) -> float:
         if self.odds:
-            return self.odds[_PLACE[card]]
+            return self.odds[PLACES[card]]
         return float(card == self.card) if self.card else 1 / len(DECK)
 
     @cached_property

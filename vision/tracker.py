@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from fifthcard.core.cards import DECK, Card
-from fifthcard.vision.sightings import SeenCard, View
+from fifthcard.vision.sightings import PLACES, SeenCard, View
 
 FLASH = 0.149
 """A card in view for less than this was not shown."""
@@ -51,6 +51,7 @@ class Track:
         name: Set once the evidence suffices.
         plain: It has been held still, or in view for long, and so counts as shown even without a name.
         initial: It was already lying there when the source began.
+        sliver: It may be only the half-covered corner of an earlier card, in a pile or a fan.
         twin: The look-alike whose place it took from one frame to the next.
         returned: When it last came into view.
         travel: The farthest that it has been from where it was first seen.
@@ -64,7 +65,7 @@ class Track:
         self.first = self.last = self.rest_since = self.returned = time
         self.start = self.latest = self.rest = seen
         self.name: Card | None = None
-        self.initial, self.plain, self.ambiguous = initial, False, False
+        self.initial, self.plain, self.ambiguous, self.sliver = initial, False, False, False
         self.twin: Track | None = None
         self.travel = self.emerged = 0.0
         self.set_off = math.inf
@@ -100,7 +101,7 @@ class Track:
 
     def chance(self, card: Card) -> float:
         """The probability that it is this card, from its sightings without a name; never quite 0."""
-        mean = self._odds[DECK.index(card)] / self._odds_count if self._odds_count else 1 / len(DECK)
+        mean = self._odds[PLACES[card]] / self._odds_count if self._odds_count else 1 / len(DECK)
         return 0.95 * mean + 0.05 / len(DECK)
 
     def add(self, time: float, step: float, seen: SeenCard, fresh: bool) -> None:
@@ -127,7 +128,8 @@ class Track:
         if lead and span >= (_TWIN_SPAN if self.twin else FLASH) and self._proven(time, lead):
             self.name = lead
         held = time - self.rest_since >= FLASH and self.looks > 1
-        if not self.plain and (span >= 0.6 or (held and not self.twin)):
+        self.sliver &= not seen.whole
+        if not self.plain and not self.sliver and (span >= 0.6 or (held and not self.twin)):
             self.plain, self._plain_at = True, seen
 
     def _proven(self, time: float, card: Card) -> bool:
@@ -146,10 +148,11 @@ class Track:
         self.ambiguous |= seen.ambiguous
         if seen.card:
             self._sure[seen.card] += 1
-        if seen.guess and (seen.card or seen.confidence >= 0.8):
-            weight = 1.0 if seen.confidence >= 0.97 else 0.35 if seen.card else 0.17
+        # Looking again at the same card repeats the same mistake, so time cannot make up for much doubt.
+        if seen.card and (seen.confidence >= 0.94 or not seen.odds):
+            weight = 1.0 if seen.confidence >= 0.97 else 0.3
             self._votes = [vote for vote in self._votes if time - vote.time < _WINDOW]
-            self._votes.append(_Vote(time, step, seen.guess, weight))
+            self._votes.append(_Vote(time, step, seen.card, weight))
         if not self._strayed:
             self._odds = [total + seen.chance(card) for total, card in zip(self._odds, DECK)]
             self._odds_count += 1
@@ -166,7 +169,7 @@ class Track:
         gap, distance = time - self.last, seen.distance(self.latest)
         in_place, recent = seen.shift(self.latest) < _STILL, gap <= GAP
         if claim := self.claim:
-            if seen.card and not self.name:  # Two names for one card, which its votes must settle.
+            if seen.card and not self.shown:  # Two names for one card, which its votes must settle.
                 return _alike(seen.card, claim) and gap < 0.11 and distance < 0.5
             chance = 0.0 if seen.card else seen.chance(claim)
             if in_place and not seen.card and (gap < 0.11 or on_table) and chance >= _POSSIBLE:
@@ -176,6 +179,10 @@ class Track:
             return False
         if not self.plain:
             return recent and distance < (1.3 if self.last - self.rest_since < 0.06 and gap < FLASH else 0.5)
+        # An unreadable card still has a look, and another card must not inherit its slot.
+        chances = [self.chance(card) for card in DECK]
+        if sum(own * seen.chance(card) for own, card in zip(chances, DECK)) < 0.1 * sum(own * own for own in chances):
+            return False
         if seen.card is None:
             return (recent and distance < 0.7) or (on_table and distance < 0.2)
         chance = self.chance(seen.card)
@@ -225,6 +232,7 @@ class Tracker:
         for seen in unmatched.values():
             track = Track(time, seen, seen.unchanged or time - self._began <= _OPENING)
             track.beside = beside
+            track.sliver = any(old.name and seen.distance(old.latest) < 0.45 for old in self.tracks)
             track.twin = next((old for old in self.tracks if old not in matched and _twins(time, old, seen)), None)
             self.tracks.append(track)
             matched[track] = seen
@@ -242,7 +250,9 @@ class Tracker:
     def _note_shadows(self, time: float, view: View, matched: dict[Track, SeenCard]) -> None:
         """Remember when something card-like lingered that no sure card accounts for."""
         sure = [seen for seen in view.cards if seen.card]
-        unlike = [seen for track, seen in matched.items() if track.name and seen.chance(track.name) < 0.2]
+        unlike = [
+            seen for t, seen in matched.items() if (seen.chance(t.name) < 0.2 if t.name else t.sliver and not seen.card)
+        ]
         if any(all(seen.distance(card) > 0.3 for card in sure) for seen in (*view.faint, *unlike)):
             since = self._shadow[0] if self._shadow and time - self._shadow[1] <= GAP else time
             self._shadow = since, time
@@ -295,7 +305,7 @@ class Tracker:
 
 def _explained(time: float, track: Track, rivals: list[tuple[Track, SeenCard]]) -> bool:
     """Whether a nameless track that is out of sight was a flash, or a poor reading of one of these other cards."""
-    if not track.plain and time - track.last > GAP:
+    if not track.plain and time - track.last > (GAP if track.looks > 1 or track.claim else FLASH):
         return True
     if track.claim:
         spot = (other for other, seen in rivals if seen.shift(track.latest) < _STILL and time - track.last <= GAP)

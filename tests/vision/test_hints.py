@@ -21,8 +21,8 @@ def hints(*pictures):
     ("pixels", "hint"),
     [
         (photo("") // 5, "too dark"),
-        (cv2.GaussianBlur(photo("8S 9C", height=44), (0, 0), 1), "too far"),
-        (cv2.GaussianBlur(photo("8S", height=330), (0, 0), 9), "too blurred"),
+        (cv2.GaussianBlur(photo("8S 9C", height=36), (0, 0), 1), "too far"),
+        (cv2.GaussianBlur(photo("KS", height=330), (0, 0), 10), "too blurred"),
     ],
 )
 def test_a_hint_comes_with_its_trouble_and_goes_with_it(pixels, hint):

@@ -174,6 +174,11 @@ def test_an_unreadable_card_keeps_its_slot_until_shown_again(scene):
     assert reveals(events) == RIGHT
 
 
+def test_a_card_laid_on_an_unreadable_one_does_not_inherit_its_slot():
+    scene = [*dealt(["7H"]), (like("8S", 0.8), 2, 3, 0.8, 0), ("8C", 3, END, 0.8, 0), ("JD", 4, END, 1.6, 0)]
+    assert "show card 2 again" in reason(play(scene))
+
+
 def test_a_doubtful_card_takes_longer():
     def accepted(confidence):
         return play([(lambda _, x, y: sighting("7H", x, y, confidence), 1, END, 0, 0)], rate=60)[0].time
