@@ -181,9 +181,10 @@ def _with_faces(groups: list[Group], faces: list[Mark]) -> list[Group]:
 def _phantom(group: Group, whole: list[Group]) -> bool:
     """Part of a sure card's picture or, if doubtful, far from the size of the sure cards."""
     doubtful = group.confidence < _CERTAIN
+    margin = 0.1 if group.confidence < 0.5 else 0.2  # An outline is only an estimate, and a fan's indices lie near it.
     for other in whole:
         small, lone = group.height < 0.5 * other.height, doubtful and len(group.marks) == 1
-        if (small or lone) and min(other.depth(mark.place) for mark in group.marks) > (0 if small else 0.1):
+        if (small or lone) and min(other.depth(mark.place) for mark in group.marks) > (0 if small else margin):
             return True
     heights = [other.height for other in whole] or [group.height]
     return doubtful and (

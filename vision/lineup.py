@@ -44,7 +44,8 @@ def taking_part(initial: Sequence[Track], newcomers: Sequence[Track], time: floa
             return gone or len(newcomers) < 3
         return any(place.distance(track.latest) < 0.55 for place in resting)
 
-    members = [track for track in initial if track.name and joined(track)]  # A nameless one is likelier clutter.
+    # What has no name and has never moved is likelier clutter than a card.
+    members = [track for track in initial if (track.name or track.travel > 0.45) and joined(track)]
     return [t for t in initial if t in members or any(t.start.distance(other.start) < 0.55 for other in members)]
 
 

@@ -20,7 +20,8 @@ _CHANGE = 20  # Grey levels by which a thumbnail's pixel must change to count.
 _CURIOUS, _BUSY, _STIRRING, _IDLE = 0.03, 0.06, 0.15, 2.0
 _SMALL = 1 / 7  # Large scenery says nothing about how far the trick's cards will be.
 _SHAKE = 4  # Thumbnail pixels.
-_BLACK, _DARK = 24, 48
+_DARK = 48
+_WAKING = 2.0  # Seconds in which a camera may still be finding its exposure.
 _FAR, _SCAN_EVERY, _REMEMBER = 1 / 13, 0.5, 4.0  # A far card's share of the picture's long side; seconds.
 
 
@@ -46,7 +47,7 @@ class Lookout:
             changed = _changes(frame.thumbnail, self._thumbnail)
             busy = changed > 0.012 * frame.thumbnail.size
             wait = _BUSY if busy or curious else _STIRRING if changed > 1 else _IDLE
-            certain = all(card.confidence > 0.99 or card.unchanged for card in self.view.cards)
+            certain = all(card.confidence > 0.99 or (card.unchanged and not card.card) for card in self.view.cards)
             if curious and certain and changed <= 1:
                 return True  # The same picture would give the same reading.
             if curious and (busy or not certain):
@@ -54,9 +55,8 @@ class Lookout:
             if frame.time - self._looked_at < wait:
                 return None if busy else False
         brightest = np.partition(frame.thumbnail.ravel(), -20)[-20]
-        if self._opening is None and brightest < _BLACK and frame.time < 2:  # A camera that is still waking up.
-            return None
-        self._opening = frame.thumbnail if self._opening is None else self._opening
+        if self._opening is None or (frame.time < _WAKING and _brightened(frame.thumbnail, self._opening)):
+            self._opening = frame.thumbnail
         self._thumbnail, self._looked_at = frame.thumbnail, frame.time
         view = self._recogniser.look(frame.pixels, self._effort(frame), self._memory)
         opening = self._opening
@@ -90,6 +90,11 @@ class Lookout:
 
 def _changes(thumbnail: Image, earlier: Image) -> int:
     return int(np.count_nonzero(cv2.absdiff(thumbnail, earlier) > _CHANGE))
+
+
+def _brightened(thumbnail: Image, earlier: Image) -> bool:
+    """Whether nearly the whole picture has, which no card coming into view does."""
+    return bool(np.mean(cv2.subtract(thumbnail, earlier) > 10) > 0.8)
 
 
 def _patch(pixels: Image, card: SeenCard, picture: Image, margin: int = 0) -> Image:

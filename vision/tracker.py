@@ -126,9 +126,9 @@ class Track:
             self._weigh(time, seen, step)
         lead = self._votes[-1].card if self._votes else None
         if lead and span >= (_TWIN_SPAN if self.twin else FLASH) and self._proven(time, lead):
-            self.name = lead
+            self.name, self.sliver = lead, False
         held = time - self.rest_since >= FLASH and self.looks > 1
-        self.sliver &= not seen.whole
+        self.sliver &= not seen.whole and self.sure_looks < 3
         if not self.plain and not self.sliver and (span >= 0.6 or (held and not self.twin)):
             self.plain, self._plain_at = True, seen
 
@@ -149,8 +149,8 @@ class Track:
         if seen.card:
             self._sure[seen.card] += 1
         # Looking again at the same card repeats the same mistake, so time cannot make up for much doubt.
-        if seen.card and (seen.confidence >= 0.94 or not seen.odds):
-            weight = 1.0 if seen.confidence >= 0.97 else 0.3
+        if seen.card and (seen.confidence >= 0.97 or not seen.odds):
+            weight = 1.0 if seen.confidence >= 0.98 else 0.4
             self._votes = [vote for vote in self._votes if time - vote.time < _WINDOW]
             self._votes.append(_Vote(time, step, seen.card, weight))
         if not self._strayed:
@@ -250,9 +250,8 @@ class Tracker:
     def _note_shadows(self, time: float, view: View, matched: dict[Track, SeenCard]) -> None:
         """Remember when something card-like lingered that no sure card accounts for."""
         sure = [seen for seen in view.cards if seen.card]
-        unlike = [
-            seen for t, seen in matched.items() if (seen.chance(t.name) < 0.2 if t.name else t.sliver and not seen.card)
-        ]
+        unread = [(track, seen) for track, seen in matched.items() if not seen.card]
+        unlike = [seen for t, seen in unread if t.sliver or (t.name and (seen.whole or seen.chance(t.name) < 0.2))]
         if any(all(seen.distance(card) > 0.3 for card in sure) for seen in (*view.faint, *unlike)):
             since = self._shadow[0] if self._shadow and time - self._shadow[1] <= GAP else time
             self._shadow = since, time

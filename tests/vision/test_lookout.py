@@ -2,6 +2,7 @@ import cv2
 import pytest
 
 from fifthcard.core.conventions import Convention
+from fifthcard.datasets.arrays import placement
 from fifthcard.vision.frames import Frame
 from fifthcard.vision.performance import Performance
 from fifthcard.vision.recogniser import load_recogniser
@@ -31,3 +32,11 @@ def test_a_hint_comes_with_its_trouble_and_goes_with_it(pixels, hint):
 
 def test_good_conditions_need_no_hint():
     assert hints(photo(""), photo("8S")) == []
+
+
+def test_scenery_that_appears_as_the_camera_wakes_takes_no_slot():
+    scenery = photo("2C", poses=[placement(-1.6, -0.5)])
+    frames = (Frame.of(scenery if number > 6 else scenery // 50, number / 10) for number in range(30))
+    steps = list(Watcher(load_recogniser(), Performance(Convention())).run(frames))
+    assert [str(seen.card) for seen in steps[-1].view.cards] == ["2C"]
+    assert [event for step in steps for event in step.events if event.event != "hint"] == []
