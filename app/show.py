@@ -19,6 +19,7 @@ from fifthcard.vision.assistant import Assistant
 from fifthcard.vision.edges import fitted
 from fifthcard.vision.events import Board, Event
 from fifthcard.vision.overlay import Overlay
+from fifthcard.vision.parallel import ahead
 from fifthcard.vision.performance import Performance
 from fifthcard.vision.recogniser import VIDEO_THREADS, load_recogniser
 from fifthcard.vision.sightings import SeenCard, View
@@ -91,6 +92,12 @@ def _interruptions() -> Iterator[threading.Event]:
         restore()
 
 
+def _converted(step: Step) -> Step:
+    """Convert the frame's pixels now, since a source's converter serves one thread only."""
+    _ = step.frame and step.frame.pixels
+    return step
+
+
 def _say(event: Event, as_json: bool) -> None:
     with tqdm.external_write_mode():
         click.echo(json.dumps(event.as_json()) if as_json else f"{event.time:6.1f} s  {event}")
@@ -128,7 +135,12 @@ def perform(open_source: Callable[[], Source], convention: Convention, staging: 
             tqdm(total=source.duration, disable=not source.duration or None, leave=False, bar_format=layout)
         )
         stop = stack.enter_context(_interruptions())
-        for step in watcher.run(source.frames()):
+        steps = watcher.run(source.frames())
+        if writer and not (
+            window or page or source.live
+        ):  # With nobody to wait for, recognition runs ahead of encoding.
+            steps = stack.enter_context(contextlib.closing(ahead(map(_converted, steps), 6)))
+        for step in steps:
             for event in step.events:
                 if page:
                     page.publish(event)

@@ -75,9 +75,9 @@ class Recording:
         self.duration = container.duration / av.time_base if container.duration else None
         self.last_sound: list[av.Packet[av.AudioStream]] = []
         """The sound that follows the latest frame."""
-        # Far enough ahead to keep decoding through a burst of looks, within about 45 MB.
+        # Far enough ahead to keep decoding through a burst of looks, within about 30 MB.
         self._frames = ahead(
-            self._decode(), min(48, max(3, 30_000_000 // max(1, self._video.width * self._video.height)))
+            self._decode(), min(48, max(3, 18_000_000 // max(1, self._video.width * self._video.height)))
         )
 
     def _decode(self) -> Iterator[Frame]:
