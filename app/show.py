@@ -23,7 +23,7 @@ from fifthcard.vision.parallel import ahead
 from fifthcard.vision.performance import Performance
 from fifthcard.vision.recogniser import VIDEO_THREADS, load_recogniser
 from fifthcard.vision.sightings import SeenCard, View
-from fifthcard.vision.sources import Recording, Source
+from fifthcard.vision.sources import Live, Recording, Source
 from fifthcard.vision.watcher import Step, Watcher
 from fifthcard.vision.writer import VideoWriter
 from fifthcard.window import Window, why_no_window
@@ -109,6 +109,8 @@ def perform(open_source: Callable[[], Source], convention: Convention, staging: 
     on_cue = staging.reveal == "cue"
     with contextlib.ExitStack() as stack:
         source = stack.enter_context(contextlib.closing(open_source()))
+        if isinstance(source, Live) and source.name.startswith("camera"):
+            click.echo("fifthcard: {} gives {}x{}".format(source.name, *source.size), err=True)
         role = Assistant(convention) if staging.assist else Performance(convention, on_cue)
         watcher = Watcher(load_recogniser(staging.model, VIDEO_THREADS), role, staging.letters)
         writer = window = page = None

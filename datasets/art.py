@@ -10,7 +10,7 @@ import numpy as np
 
 from fifthcard.core.cards import SUITS, Card
 from fifthcard.core.errors import DatasetError
-from fifthcard.core.letters import GLYPHS, LETTERS, glyph_of
+from fifthcard.core.letters import LETTERS, glyph_of
 from fifthcard.datasets.arrays import Floats, Image, resize, trim
 from fifthcard.datasets.faces import Face, with_far_end
 from fifthcard.datasets.pictures import PICTURE_SUFFIXES, load_picture

@@ -19,8 +19,10 @@ class Trick:
 
 @dataclass(frozen=True)
 class Clip:
-    """Attributes:
-    tricks: The reveals that should occur, and no others; None if only the order of ``cards`` is judged.
+    """One labelled video.
+
+    Attributes:
+        tricks: The reveals that should occur, and no others; None if only the order of ``cards`` is judged.
     """
 
     path: Path

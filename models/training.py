@@ -27,12 +27,14 @@ _FORMAT = 1
 
 @dataclass(frozen=True)
 class Recipe:
-    """Attributes:
-    tiles: How many different scenes to render.
-    detector_samples: How many tiles the detector sees in all; ``reader_samples`` is the reader's count of crops.
-    rate: The highest learning rate.
-    base: A model folder to start from instead of random weights.
-    photos: The labelled set that is learned together with the rendered scenes.
+    """What decides a training run.
+
+    Attributes:
+        tiles: How many different scenes to render.
+        detector_samples: How many tiles the detector sees in all; ``reader_samples`` is the reader's count of crops.
+        rate: The highest learning rate.
+        base: A model folder to start from instead of random weights.
+        photos: The labelled set that is learned together with the rendered scenes.
     """
 
     tiles: int

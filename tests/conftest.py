@@ -9,6 +9,9 @@ import pytest
 from fifthcard.__main__ import run
 from support import dealing, write_video
 
+# Hide the system's fonts from the renderer, so that a seed gives the same pictures on every computer.
+os.environ.update(XDG_DATA_DIRS=os.devnull, XDG_DATA_HOME=os.devnull)
+
 
 @pytest.fixture(autouse=True)
 def private_settings(tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from itertools import pairwise
 from fifthcard.core.cards import DECK, Card
 from fifthcard.core.conventions import Convention
 from fifthcard.vision.rows import overlapping, row_order
-from fifthcard.vision.tracker import Track
+from fifthcard.vision.track import Track
 
 _SIMULTANEOUS = 0.14
 _SWEEP = 0.62  # The fastest hands take 0.9 s from the first card to the fourth.

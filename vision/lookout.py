@@ -26,9 +26,11 @@ _FAR, _SCAN_EVERY, _REMEMBER = 1 / 13, 0.5, 4.0  # A far card's share of the pic
 
 
 class Lookout:
-    """Attributes:
-    view: The cards last seen.
-    trouble: What, at the last look, stood in the way of reading cards.
+    """Runs the recogniser on the frames that need it.
+
+    Attributes:
+        view: The cards last seen.
+        trouble: What, at the last look, stood in the way of reading cards.
     """
 
     def __init__(self, recogniser: Recogniser, letters: str | None = None) -> None:

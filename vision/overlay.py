@@ -100,10 +100,12 @@ def _answer(card: Card | None, width_share: float, caption: str, ink: Colour, un
 
 
 class Overlay:
-    """Args:
-    convention: Its name, for the caption.
-    clean: Draw only the cards and the answer, which give nothing of the method away.
-    on_cue: Until the cue, show nothing that depends on the answer.
+    """Draws a board and the cards in view.
+
+    Args:
+        convention: Its name, for the caption.
+        clean: Draw only the cards and the answer, which give nothing of the method away.
+        on_cue: Until the cue, show nothing that depends on the answer.
     """
 
     def __init__(self, convention: str, clean: bool = False, on_cue: bool = False) -> None:

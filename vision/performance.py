@@ -6,7 +6,8 @@ from fifthcard.core.explanations import other_readings
 from fifthcard.vision.events import Command, Event
 from fifthcard.vision.lineup import Lineup, in_view, line_up, one_out, stand_in, taking_part
 from fifthcard.vision.sightings import AMBIGUOUS, IMPOSSIBLE, View
-from fifthcard.vision.tracker import Track, Tracker
+from fifthcard.vision.track import Track
+from fifthcard.vision.tracker import Tracker
 
 ENDS_AFTER = 3.0
 ABANDONED_AFTER = 15.0

@@ -33,7 +33,7 @@ _ADVICE = {
 
 def redacted(url: str) -> str:
     """A URL without its user name, password and query, any of which may be a secret."""
-    url = re.sub(r"(?<=://).*@", "***@", url, flags=re.DOTALL)
+    url = re.sub(r"(:/+).*@", r"\1***@", url, flags=re.DOTALL)
     return re.sub(r"(?i)(\?|pass(?:word|wd)?=|pwd=).*", r"\1***", url)
 
 
@@ -136,6 +136,7 @@ class Live:
         self._newest: Frame | None = next(self._feed, None)
         if self._newest is None:
             raise MediaError(f"{name} gives no picture")
+        self.size = self._newest.pixels.shape[1::-1]
         self._arrival, self._stop = threading.Condition(), threading.Event()
         self._thread = threading.Thread(target=self._pump, daemon=True)
         self.dropped = 0
@@ -254,7 +255,7 @@ def open_source(source: str | int | Path) -> Source:
     path = Path(source)
     if not path.is_file() or not path.stat().st_size:
         raise MediaError(
-            f"{path} {'is empty' if path.is_file() else 'is not a file' if path.exists() else 'does not exist'}"
+            f"{redacted(text)} {'is empty' if path.is_file() else 'is not a file' if path.exists() else 'does not exist'}"
         )
     # A playlist may name remote files; a local video must not reach the network.
     return Recording(_open(f"file:{path}", text, {"protocol_whitelist": "file"}), text)

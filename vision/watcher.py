@@ -25,8 +25,10 @@ class Step:
 
 
 class Watcher:
-    """Attributes:
-    commands: Any thread may put commands here; they take effect at the next step.
+    """Plays one role, the magician's or the assistant's, on a source's frames.
+
+    Attributes:
+        commands: Any thread may put commands here; they take effect at the next step.
     """
 
     def __init__(self, recogniser: Recogniser, role: Performance | Assistant, letters: str | None = None) -> None:

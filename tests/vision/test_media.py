@@ -154,6 +154,7 @@ def test_a_missing_camera_says_what_to_do(cli):
     ("url", "shown"),
     [
         ("rtsp://me:p@ss/word@127.0.0.1/live", "rtsp://***@127.0.0.1/live"),
+        ("rtsp:/me:secret@127.0.0.1", "rtsp:/***@127.0.0.1"),
         ("http://127.0.0.1/a?user=me&pwd=secret", "http://127.0.0.1/a?***"),
         ("rtsp://127.0.0.1/user=me_password=secret_channel=1", "rtsp://127.0.0.1/user=me_password=***"),
     ],
