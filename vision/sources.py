@@ -254,8 +254,7 @@ def open_source(source: str | int | Path) -> Source:
         return Live(redacted(text), lambda: _stream_frames(text, opened), patience=30)
     path = Path(source)
     if not path.is_file() or not path.stat().st_size:
-        raise MediaError(
-            f"{redacted(text)} {'is empty' if path.is_file() else 'is not a file' if path.exists() else 'does not exist'}"
-        )
+        fault = "is empty" if path.is_file() else "is not a file" if path.exists() else "does not exist"
+        raise MediaError(f"{redacted(text)} {fault}")
     # A playlist may name remote files; a local video must not reach the network.
     return Recording(_open(f"file:{path}", text, {"protocol_whitelist": "file"}), text)

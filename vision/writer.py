@@ -82,7 +82,8 @@ class VideoWriter:
             if width % 2 or height % 2:
                 pixels = cv2.copyMakeBorder(pixels, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
             fitting = resize(pixels, self._video.width, self._video.height)  # A stream may come back at another size.
-            picture = av.VideoFrame.from_numpy_buffer(cv2.cvtColor(fitting, cv2.COLOR_BGR2YUV_I420), "yuv420p")
+            planes: Image = cv2.cvtColor(fitting, cv2.COLOR_BGR2YUV_I420)
+            picture = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
             self._tick = max(self._tick + 1, round(time / _TICK))
             picture.pts, picture.time_base = self._tick, _TICK
             self._file.mux(self._video.encode(picture))
