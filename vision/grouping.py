@@ -148,7 +148,7 @@ def pair_indices(indices: list[Mark]) -> list[Group]:
         if cost >= 1 or a is b:
             continue
         if differ:
-            crowded = any(abs(x.place - y.place) < 0.3 * x.height for x in a.indices for y in b.indices)
+            crowded = any(abs(x.place - y.place) < 0.42 * x.height for x in a.indices for y in b.indices)
             if crowded or (min(len(a.indices), len(b.indices)) > 1 and a.odds @ b.odds < 0.002):
                 continue
         both = Group(a.indices + b.indices)

@@ -111,7 +111,7 @@ def line_up(tracks: Sequence[Track], time: float, order: str, backwards: bool) -
         uncovered = fanned or sum(gaps) < 0.75 or sum(not track.start.whole for track in by_time) > 2
         # One that came to light in place, out of turn in a row that was dealt, may have lain there unseen.
         shuffled = row is not None and by_time not in (row, row[::-1]) and max(t.travel for t in by_time) > 0.5
-        unseen = shuffled and any(track.travel < _MOTIONLESS for track in by_time)
+        unseen = shuffled and any(track.travel < 2 * _MOTIONLESS for track in by_time)
         return unclear if (against and uncovered) or unseen else Lineup(by_time)
     if row is None:
         onwards = all((b.start.centre[0] > b.beside[a].centre[0]) != backwards for a, b in carried)
@@ -175,7 +175,6 @@ def one_out(lineup: Lineup, passed_over: Sequence[tuple[Card | None, int, bool]]
     names = [track.name for track in lineup.tracks if track.name]
     paused = any(b.first - a.last > _HELD_UP for a, b in pairwise(lineup.tracks))
     for card, at, gone in () if lineup.by_position else passed_over:
-        # An unknown key card could explain any fifth card, and so says nothing.
         for guess in [card] if card else DECK if str(at + 1) != convention.key else ():
             row = [*names[:at], guess, *names[at:]]
             if at < 4 and guess not in names and ((paused and gone) or convention.named(row[:4]) == row[4]):

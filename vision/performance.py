@@ -1,6 +1,6 @@
 """The trick's logic: times, views and commands in, events out. No pixels and no clock."""
 
-from fifthcard.core.cards import Card
+from fifthcard.core.cards import DECK, SUITS, Card
 from fifthcard.core.conventions import Convention
 from fifthcard.core.explanations import other_readings
 from fifthcard.vision.events import Command, Event
@@ -194,9 +194,14 @@ class Performance:
             glimpses = [glimpse for glimpse in glimpses if glimpse.time > start]
         found = [
             (card, at, card is not None)
-            for when, card, _ in glimpses
+            for when, card, *_ in glimpses
             for at in {sum(track.first < when for track in tracks), sum(track.returned < when for track in tracks)}
         ]
+        # Any unknown card could be the key to any fifth card, so that suspicion needs a face, which tells the suit.
+        for when, _, _, look in glimpses:
+            if look and 0.7 < look.height / tracks[0].rest.height < 1.4:
+                suits = [suit for suit in SUITS if sum(look.chance(Card(rank, suit)) for rank in range(1, 14)) > 0.2]
+                found += [(card, sum(t.first < when for t in tracks), False) for card in DECK if card.suit in suits]
         found += [(self._late_fifth, 0, False)] if self._late_fifth else []
         for track in self._candidates():
             if track.shown and track not in tracks:

@@ -32,7 +32,15 @@ def _places(cards: Sequence[SeenCard]) -> list[complex]:
         )
 
     best = max(range(4), key=shown)
-    return [quad[best] for quad in quads] if shown(best) >= len(cards) - 1 else centres
+    if shown(best) < len(cards) - 1:
+        return centres
+
+    def place(card: SeenCard, corner: complex) -> complex:
+        """A lone index is seen, whereas the outline hung from it is a guess."""
+        nearest = min((complex(*index) for index in card.indices), key=lambda at: abs(at - corner), default=corner)
+        return nearest if len(card.indices) == 1 or abs(nearest - corner) < 0.3 * card.height else corner
+
+    return [place(card, quad[best]) for card, quad in zip(cards, quads)]
 
 
 def row_order(cards: Sequence[SeenCard], backwards: bool = False) -> list[int] | None:

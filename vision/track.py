@@ -29,6 +29,7 @@ class Glimpse(NamedTuple):
     time: float
     card: Card | None
     repeated: bool
+    look: SeenCard | None = None  # Its face, if that was seen.
 
 
 class _Vote(NamedTuple):

@@ -25,7 +25,7 @@ class Tracker:
         self.glimpses: list[Glimpse] = []
         self._began: float | None = None
         self._last_look = 0.0
-        self._shadow: tuple[float, float] | None = None
+        self._shadows: dict[bool, tuple[float, float, bool]] = {}
 
     def update(self, time: float, view: View, fresh: bool = True) -> None:
         """Take one picture's cards. ``fresh`` is False for a repeat of the last view, which is no new evidence."""
@@ -69,11 +69,15 @@ class Tracker:
         sure = [seen for seen in view.cards if seen.card]
         unread = [(track, seen) for track, seen in matched.items() if not seen.card]
         unlike = [seen for t, seen in unread if t.sliver or (t.name and (seen.whole or seen.chance(t.name) < 0.2))]
-        if any(all(seen.distance(card) > 0.3 for card in sure) for seen in (*view.faint, *unlike)):
-            since = self._shadow[0] if self._shadow and time - self._shadow[1] <= GAP else time
-            self._shadow = since, time
-            if time - since >= FLASH and Glimpse(since, None, True) not in self.glimpses:
-                self.glimpses = [*self.glimpses[-30:], Glimpse(since, None, True)]
+        shadows = [seen for seen in (*view.faint, *unlike) if all(seen.distance(card) > 0.3 for card in sure)]
+        faces = [seen for seen in shadows if seen.whole and seen in view.faint]
+        for is_face in [False] * bool(shadows) + [True] * bool(faces):
+            since, last, noted = self._shadows.get(is_face, (time, time, False))
+            since, noted = (since, noted) if time - last <= GAP else (time, False)
+            self._shadows[is_face] = since, time, noted or time - since >= FLASH
+            if time - since >= FLASH and not noted:
+                look = max(faces, key=lambda seen: seen.height) if is_face else None
+                self.glimpses = [*self.glimpses[-30:], Glimpse(since, None, True, look)]
 
     def _match_names(self, cards: tuple[SeenCard, ...]) -> tuple[dict[Track, SeenCard], list[SeenCard]]:
         owners = {track.claim: track for track in sorted(self.tracks, key=lambda track: track.name is not None)}

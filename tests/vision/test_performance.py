@@ -179,6 +179,20 @@ def test_a_card_laid_on_an_unreadable_one_does_not_inherit_its_slot():
     assert "show card 2 again" in reason(play(scene))
 
 
+def test_a_face_barely_taken_for_a_card_may_have_been_the_key():
+    def reveal_after(name):
+        performance, events = Performance(PRESETS["acm"]), []
+        odds = tuple((card.suit == name[1]) / 13 for card in DECK)
+        for frame in range(180):
+            at = frame // 30
+            faint = (sighting(None, odds=odds, indices=()),) * (at == 1)
+            shown = [sighting(["8S", "8C", "JD", "QH"][at - 2])] if at > 1 and frame % 30 < 24 else []
+            events += performance.update(frame / 30, View(tuple(shown), faint=faint))
+        return reveals(events)
+
+    assert (reveal_after("7H"), len(reveal_after("7S"))) == ([], 1)
+
+
 def test_a_doubtful_card_takes_longer():
     def accepted(confidence):
         return play([(lambda _, x, y: sighting("7H", x, y, confidence), 1, END, 0, 0)], rate=60)[0].time
