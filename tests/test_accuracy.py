@@ -21,7 +21,7 @@ def test_rendered_photos(cli, tmp_path):
     cli("render", tmp_path / "set", "--count", "150", "--seed", "7")
     result = score(cli, tmp_path / "set")
     assert result["exact"] >= 0.98
-    assert result["wrong_cards"] <= 1
+    assert result["wrong_cards"] == 0
     assert (result["rows_in_order"], result["tricks_wrong"]) == (result["rows_exact"], 0)
 
 
@@ -34,8 +34,8 @@ def test_rendered_performances(cli):
 @needs_shared
 def test_real_photos(cli):
     result = score(cli, SHARED / "photos" / "dev")
-    assert result["exact"] >= 0.99
-    assert result["wrong_cards"] <= 1
+    assert result["exact"] >= 0.997
+    assert result["wrong_cards"] == 0
     assert (result["rows_in_order"], result["tricks_wrong"]) == (result["rows_exact"], 0)
     reading = fifthcard.read(SHARED / "photos" / "dev" / "d01" / "008.jpg")
     assert join([*reading.cards, reading.hidden]) == "AH KD 9D JS 4H"

@@ -110,8 +110,10 @@ def line_up(tracks: Sequence[Track], time: float, order: str, backwards: bool) -
         against = row is not None and row != by_time and motionless and len(by_time) == 4
         uncovered = fanned or sum(gaps) < 0.75 or sum(not track.start.whole for track in by_time) > 2
         # One that came to light in place, out of turn in a row that was dealt, may have lain there unseen.
-        shuffled = row is not None and by_time not in (row, row[::-1]) and max(t.travel for t in by_time) > 0.5
-        unseen = shuffled and any(track.travel < 2 * _MOTIONLESS for track in by_time)
+        shuffled = (
+            row is not None and by_time not in (row, row[::-1]) and max(t.travel for t in by_time) > 2 * _MOTIONLESS
+        )
+        unseen = shuffled and any(track.travel < _MOTIONLESS for track in by_time)
         return unclear if (against and uncovered) or unseen else Lineup(by_time)
     if row is None:
         onwards = all((b.start.centre[0] > b.beside[a].centre[0]) != backwards for a, b in carried)

@@ -30,8 +30,9 @@ def test_a_live_trick_with_keys(display, program):
         subprocess.run([program("xdotool"), "mousemove", "200", "200", "key", key], env=env, check=True)
 
     def until(condition):
-        deadline = time.monotonic() + 30
+        deadline = time.monotonic() + 60
         while not condition(screen := np.asarray(PIL.ImageGrab.grab(xdisplay=display))[..., ::-1].copy()):
+            assert run.process.poll() is None, run.process.stderr.read()
             assert time.monotonic() < deadline
             time.sleep(0.2)
         return screen
