@@ -41,7 +41,7 @@ class Window:
     def __init__(self, send: Callable[[Command], None], live: bool, clean: bool) -> None:
         self._send, self._live = send, live
         self._began: float | None = None
-        self._full = self._sized = self.closed = False
+        self._full = self._sized = self._appeared = self.closed = False
         os.environ.setdefault("QT_LOGGING_RULES", "*.warning=false")  # OpenCV's Qt ships no fonts, and says so often.
         cv2.namedWindow(_NAME, cv2.WINDOW_NORMAL | cv2.WINDOW_GUI_NORMAL)
         cv2.setWindowTitle(_NAME, _NAME if clean else f"{_NAME}: {_KEYS}")
@@ -74,7 +74,8 @@ class Window:
             self._full = not self._full
             cv2.setWindowProperty(_NAME, cv2.WND_PROP_FULLSCREEN, cv2.WINDOW_FULLSCREEN * self._full)
         try:
-            self.closed = key in "q\x1b" or cv2.getWindowProperty(_NAME, cv2.WND_PROP_VISIBLE) == 0
+            visible = cv2.getWindowProperty(_NAME, cv2.WND_PROP_VISIBLE) > 0
+            self.closed, self._appeared = key in "q\x1b" or (self._appeared and not visible), self._appeared or visible
         except cv2.error:  # Some backends raise once the user has closed the window.
             self.closed = True
 
