@@ -9,8 +9,6 @@ import time as clock
 from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 
-os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")  # github.com/opencv/opencv/issues/17687
-os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
 import cv2  # Before av, or imshow hangs on Linux.
 
 # isort: split
@@ -180,6 +178,7 @@ class Live:
 
 
 def _camera_frames(number: int) -> Generator[Frame, None, None]:
+    cv2.utils.logging.setLogLevel(0)  # Each backend that fails would otherwise say so at length.
     capture = cv2.VideoCapture(number)
     # OpenCV does not wait while macOS asks for permission: github.com/opencv/opencv/issues/15307
     for _ in range(10 * (sys.platform == "darwin")):

@@ -51,7 +51,7 @@ def _find(examples: list[Layout]) -> Convention:
 @click.option("--save", is_flag=True, help="Save the convention that the options give as the default.")
 @with_convention
 def convention(examples: tuple[str, ...], save: bool, convention: Convention) -> None:
-    """List the presets and print a crib, or find and save your own convention.
+    """Print the presets and a crib, or find your own convention.
 
     Each of the EXAMPLES is four cards as shown and then the hidden one: fifthcard convention 7H 8S 8C JD QH
 
@@ -81,7 +81,7 @@ def convention(examples: tuple[str, ...], save: bool, convention: Convention) ->
 def practice(
     source: str | None, role: str, rounds: int, seed: int | None, convention: Convention, **settings: Any
 ) -> None:
-    """Drill both roles in the terminal, or let the program be your assistant.
+    """Drill both roles, or let the program be your assistant.
 
     With a SOURCE (a camera's number such as 0, a video or a URL), show it five cards: it says which to hide and how
     to order the rest.

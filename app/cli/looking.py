@@ -110,7 +110,7 @@ def read(
     model: Path | None,
     convention: Convention,
 ) -> int:
-    """Read the cards in photos, and the hidden card of a row of four."""
+    """Read the cards in photos, and decode a row of four."""
     from fifthcard.datasets.pictures import load_picture, save_picture
     from fifthcard.vision.parallel import on_all_cores
     from fifthcard.vision.photos import Reading, read_file

@@ -140,7 +140,7 @@ def evaluate(
 @_art
 @_seed
 def render(folder: Path, count: int, art: Path | None, seed: int) -> None:
-    """Render a labelled set of photos, in YOLO format, into a new folder."""
+    """Render a labelled YOLO set into a new folder."""
     from tqdm import tqdm
 
     from fifthcard.datasets.art import load_art
@@ -171,7 +171,7 @@ def render(folder: Path, count: int, art: Path | None, seed: int) -> None:
 def train(
     output: Path, photos: Path | None, base: Path | None, art: Path | None, device: str | None, seed: int, **sizes: Any
 ) -> None:
-    """Train both networks from scratch, or fine-tune them on your photos.
+    """Train from scratch, or fine-tune on your photos.
 
     Needs the yolo extra. From scratch takes about two hours on two cores, and fine-tuning a few minutes. To resume a
     stopped run, repeat its command.

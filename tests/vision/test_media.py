@@ -146,8 +146,9 @@ def test_a_camera_gives_only_its_newest_frame(monkeypatch):
     camera.close()
 
 
-def test_a_missing_camera_says_what_to_do(cli):
-    assert cli("watch", "77").refused("fifthcard cameras")
+def test_a_missing_camera_says_what_to_do_and_nothing_else():
+    result = subprocess.run([*COMMAND, "watch", "77"], capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stderr.count("\n"), "fifthcard cameras" in result.stderr) == (1, 1, True)
 
 
 @pytest.mark.parametrize(
