@@ -63,6 +63,7 @@ class Lineup:
 
     Attributes:
         problem: Why that order cannot be relied on.
+        shuffled: They lie in a row, but did not appear from one end of it to the other.
         settled: The cards have stood long enough for the order, or the problem, to be final.
     """
 
@@ -70,6 +71,7 @@ class Lineup:
     by_position: bool = False
     problem: str | None = None
     settled: bool = True
+    shuffled: bool = False
 
 
 def _carried(a: Track, b: Track, time: float) -> bool:
@@ -110,11 +112,10 @@ def line_up(tracks: Sequence[Track], time: float, order: str, backwards: bool) -
         against = row is not None and row != by_time and motionless and len(by_time) == 4
         uncovered = fanned or sum(gaps) < 0.75 or sum(not track.start.whole for track in by_time) > 2
         # One that came to light in place, out of turn in a row that was dealt, may have lain there unseen.
-        shuffled = (
-            row is not None and by_time not in (row, row[::-1]) and max(t.travel for t in by_time) > 2 * _MOTIONLESS
-        )
-        unseen = shuffled and any(track.travel < _MOTIONLESS for track in by_time)
-        return unclear if (against and uncovered) or unseen else Lineup(by_time)
+        shuffled = row is not None and by_time not in (row, row[::-1])
+        travels = [track.travel for track in by_time]
+        unseen = shuffled and min(travels) < _MOTIONLESS and max(travels) > 2 * _MOTIONLESS
+        return unclear if (against and uncovered) or unseen else Lineup(by_time, shuffled=shuffled)
     if row is None:
         onwards = all((b.start.centre[0] > b.beside[a].centre[0]) != backwards for a, b in carried)
         sequence = not any(together) and onwards and not (quick and any(a in b.beside for a, b in pairs))
@@ -160,7 +161,7 @@ def stand_in(tracks: Sequence[Track], convention: Convention, asked_at: float | 
     weights = {track: prior.get(track, 0.03) * gap.chance(name) for track, name in later.items()}
     known = [track.name for track in tracks if track.name]
     # Or it was never shown again, and the last card is the real fifth, or a stray; or it was no card at all.
-    rival = 0.002 + 0.08 * sum(
+    rival = 0.002 + 0.2 * sum(
         gap.chance(card)
         for card in DECK
         if card not in known and convention.named([*known[:at], card, *known[at:3]]) == known[3]
@@ -176,6 +177,8 @@ def one_out(lineup: Lineup, passed_over: Sequence[tuple[Card | None, int, bool]]
     """
     names = [track.name for track in lineup.tracks if track.name]
     paused = any(b.first - a.last > _HELD_UP for a, b in pairwise(lineup.tracks))
+    if lineup.shuffled and any(card is None for card, _, _ in passed_over):  # One may have lain there unread.
+        return NO_ORDER
     for card, at, gone in () if lineup.by_position else passed_over:
         for guess in [card] if card else DECK if str(at + 1) != convention.key else ():
             row = [*names[:at], guess, *names[at:]]
