@@ -25,7 +25,8 @@ def why_no_window() -> str | None:
     if not os.environ.get("DISPLAY"):
         return "there is no display"
     # Qt aborts the process that fails to reach the display, so let another process try first.
-    trial = [sys.executable, "-P", "-c", "import cv2; cv2.namedWindow('trial')"]
+    # It leaves at once, since Qt can also crash while shutting down, which would say nothing about the display.
+    trial = [sys.executable, "-P", "-c", "import cv2, os; cv2.namedWindow('trial'); os._exit(0)"]
     failed = subprocess.run(trial, capture_output=True, check=False).returncode
     return "the display cannot be opened (it also needs libsm6 and libxext6)" if failed else None
 
