@@ -25,7 +25,6 @@ def why_no_window() -> str | None:
     if not os.environ.get("DISPLAY"):
         return "there is no display"
     # Qt aborts the process that fails to reach the display, so let another process try first.
-    # It leaves at once, since Qt can also crash while shutting down, which would say nothing about the display.
     trial = [sys.executable, "-P", "-c", "import cv2, os; cv2.namedWindow('trial'); os._exit(0)"]
     failed = subprocess.run(trial, capture_output=True, check=False).returncode
     return "the display cannot be opened (it also needs libsm6 and libxext6)" if failed else None
@@ -46,6 +45,7 @@ class Window:
         os.environ.setdefault("QT_LOGGING_RULES", "*.warning=false")  # OpenCV's Qt ships no fonts, and says so often.
         cv2.namedWindow(_NAME, cv2.WINDOW_NORMAL | cv2.WINDOW_GUI_NORMAL)
         cv2.setWindowTitle(_NAME, _NAME if clean else f"{_NAME}: {_KEYS}")
+        cv2.waitKey(100)  # Let it appear: Qt may never paint a window that is resized while being mapped.
 
     def show(self, pixels: Image, moment: float | None) -> None:
         """Show BGR pixels that belong ``moment`` seconds into the source."""

@@ -34,7 +34,10 @@ def test_a_live_trick_with_keys(display, program):
         while not condition(screen := np.asarray(PIL.ImageGrab.grab(xdisplay=display))[..., ::-1].copy()):
             assert run.process.poll() is None, run.process.stderr.read()
             assert time.monotonic() < deadline
-            time.sleep(0.2)
+            if not screen.any():  # With no window manager, Qt can miss that its window has been mapped.
+                remap = ["search", "--name", "fifthcard:", "windowunmap", "--sync", "%1", "windowmap", "%1"]
+                subprocess.run([program("xdotool"), *remap], env=env, check=False, timeout=30)
+            time.sleep(1)
         return screen
 
     with Stream(lambda _: picture_at(0)) as stream, Watching(stream.url, "--reveal", "cue", env=env) as run:
