@@ -45,7 +45,6 @@ class Window:
         os.environ.setdefault("QT_LOGGING_RULES", "*.warning=false")  # OpenCV's Qt ships no fonts, and says so often.
         cv2.namedWindow(_NAME, cv2.WINDOW_NORMAL | cv2.WINDOW_GUI_NORMAL)
         cv2.setWindowTitle(_NAME, _NAME if clean else f"{_NAME}: {_KEYS}")
-        cv2.waitKey(100)  # Let it appear: Qt may never paint a window that is resized while being mapped.
 
     def show(self, pixels: Image, moment: float | None) -> None:
         """Show BGR pixels that belong ``moment`` seconds into the source."""
