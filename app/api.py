@@ -14,9 +14,9 @@ from fifthcard.core.errors import MediaError
 from fifthcard.settings import active_convention
 
 if TYPE_CHECKING:
-    from fifthcard.datasets.arrays import Image
-    from fifthcard.vision.events import Event
-    from fifthcard.vision.photos import Reading
+    from fifthcard.vision.media.arrays import Image
+    from fifthcard.vision.trick.events import Event
+    from fifthcard.vision.trick.reading import Reading
 
 
 def decode(shown: str | Iterable[Card | str], convention: Convention | str | None = None) -> Card:
@@ -47,8 +47,8 @@ def read(
         letters: The deck's language, which only a V needs: ``french`` or ``dutch``.
         model: A folder made by ``fifthcard train``, or 52-class Ultralytics weights.
     """
-    from fifthcard.vision.photos import read_file, read_pixels
-    from fifthcard.vision.recogniser import load_recogniser
+    from fifthcard.vision.pipeline import read_file, read_pixels
+    from fifthcard.vision.recognition.loading import load_recogniser
 
     if isinstance(photo, str | Path):
         return read_file(Path(photo), load_recogniser(model), active_convention(convention), letters)
@@ -70,12 +70,9 @@ def watch(
     Args:
         order: ``auto``, ``time``, ``left`` or ``right``. The other options are those of ``read``.
     """
-    from fifthcard.vision.performance import Performance
-    from fifthcard.vision.recogniser import VIDEO_THREADS, load_recogniser
-    from fifthcard.vision.sources import open_source
-    from fifthcard.vision.watcher import Watcher
+    from fifthcard.vision.media.sources import open_source
+    from fifthcard.vision.pipeline import Pipeline
 
-    performance = Performance(active_convention(convention).changed(order=order))
+    chosen = active_convention(convention).changed(order=order)
     with contextlib.closing(open_source(source)) as opened:
-        for step in Watcher(load_recogniser(model, VIDEO_THREADS), performance, letters).run(opened.frames()):
-            yield from step.events
+        yield from Pipeline(chosen, letters=letters, model=model).events(opened.frames())

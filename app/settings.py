@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fifthcard.core.conventions import Convention, preset
 from fifthcard.core.errors import ConventionError
+from fifthcard.core.files import replacing
 
 _FORMAT = 1
 
@@ -40,7 +41,6 @@ def save_convention(convention: Convention) -> Path:
     values = convention._asdict() | {"table": " ".join(convention.table)}
     lines = [f"format = {_FORMAT}", *(f'{name} = "{value}"' for name, value in values.items())]
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_suffix(".part")
-    unfinished.write_text("\n".join(lines) + "\n", "utf-8")
-    unfinished.replace(path)
+    with replacing(path) as unfinished:
+        unfinished.write_text("\n".join(lines) + "\n", "utf-8")
     return path

@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 import cv2
 
-from fifthcard.datasets.arrays import Image
-from fifthcard.vision.events import Command
+from fifthcard.vision.media.arrays import Image
+from fifthcard.vision.trick.events import Command
 
 _NAME = "fifthcard"
 _KEYS = "U undo, N new trick, R reverse, Space cue, F full screen, Q quit"

@@ -11,10 +11,10 @@ import numpy as np
 from av.video.frame import PictureType
 from av.video.reformatter import VideoReformatter
 
-from fifthcard.datasets.arrays import Image
-from fifthcard.models.networks import open_session
-from fifthcard.models.offline import prepare_ultralytics
-from fifthcard.vision.writer import ENCODER_OPTIONS
+from fifthcard.vision.media.arrays import Image
+from fifthcard.vision.media.writer import ENCODER_OPTIONS
+from fifthcard.vision.recognition.networks import open_session
+from fifthcard.vision.recognition.offline import prepare_ultralytics
 
 
 class Stock:

@@ -14,14 +14,15 @@ import numpy as np
 
 from fifthcard.core.cards import DECK
 from fifthcard.core.conventions import Convention
-from fifthcard.datasets.arrays import Image, placement
-from fifthcard.datasets.art import Art
-from fifthcard.datasets.faces import draw_face, house_design
-from fifthcard.datasets.performances import Film
-from fifthcard.datasets.props import smooth_noise
-from fifthcard.datasets.scripts import random_script
-from fifthcard.datasets.stage import Stage
-from fifthcard.vision.writer import VideoWriter
+from fifthcard.core.files import replacing
+from fifthcard.datasets.rendering.art import Art
+from fifthcard.datasets.rendering.canvas import Canvas
+from fifthcard.datasets.rendering.film import Film
+from fifthcard.datasets.rendering.props import smooth_noise
+from fifthcard.datasets.rendering.scripts import random_script
+from fifthcard.vision.drawing.faces import draw_face, house_design
+from fifthcard.vision.media.arrays import Image, placement
+from fifthcard.vision.media.writer import VideoWriter
 
 _STYLES = ("one by one", "row from the left", "pile", "added to a fan")
 
@@ -31,12 +32,12 @@ def table(cards: int, size: tuple[int, int]) -> Image:
     rng, columns = np.random.default_rng(cards), min(cards, 7 if cards < 20 else 13)
     rows = -(-cards // columns)
     height = 0.85 * min(size[0] / columns / 0.8, size[1] / rows / 1.1)
-    stage = Stage(np.clip(smooth_noise(rng, *size, 200) * 9 + (60, 90, 120), 0, 255).astype(np.uint8))
+    canvas = Canvas(np.clip(smooth_noise(rng, *size, 200) * 9 + (60, 90, 120), 0, 255).astype(np.uint8))
     for at, number in enumerate(rng.permutation(52)[:cards]):
         x, y = (at % columns - (columns - 1) / 2) * 0.8, (at // columns - (rows - 1) / 2) * 1.1
         pose = placement(size[0] / 2, size[1] / 2, 0, height) @ placement(x, y, rng.normal(0, 2))
-        stage.lay(draw_face(DECK[number], house_design(), 600), pose)
-    return cv2.GaussianBlur(stage.pixels, (0, 0), 0.7)
+        canvas.lay(draw_face(DECK[number], house_design(), 600), pose)
+    return cv2.GaussianBlur(canvas.pixels, (0, 0), 0.7)
 
 
 def _tricks(size: tuple[int, int], rate: int, shake: float) -> Iterator[Image]:
@@ -52,10 +53,9 @@ def _tricks(size: tuple[int, int], rate: int, shake: float) -> Iterator[Image]:
 def clip(folder: Path, size: tuple[int, int], seconds: int, rate: int = 30, shake: float = 0.0) -> Path:
     path = folder / f"{size[1]}p{rate}-{seconds}s{'-shaking' * bool(shake)}.mp4"
     if not path.exists():
-        with VideoWriter(part := folder / "part.mp4", rate) as writer:
+        with replacing(path) as unfinished, VideoWriter(unfinished, rate) as writer:
             for number, pixels in zip(range(seconds * rate), _tricks(size, rate, shake)):
                 writer.write(pixels, number / rate)
-        part.replace(path)
     return path
 
 

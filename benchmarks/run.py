@@ -20,17 +20,18 @@ import cv2
 import inputs
 
 import fifthcard
+from fifthcard.audience import AudiencePicture
 from fifthcard.core.cards import DECK, join
 from fifthcard.core.conventions import Convention, encode
-from fifthcard.datasets.labelled import load_set
-from fifthcard.peek import PeekServer
-from fifthcard.show import Picture
-from fifthcard.vision.events import Event
-from fifthcard.vision.overlay import Overlay
-from fifthcard.vision.performance import Performance
-from fifthcard.vision.recogniser import VIDEO_THREADS, Memory, frame_effort, load_recogniser
-from fifthcard.vision.sources import Live, open_source
-from fifthcard.vision.watcher import Watcher
+from fifthcard.datasets.labelled.photos import load_set
+from fifthcard.vision.drawing.overlay import Overlay
+from fifthcard.vision.media.live import Live
+from fifthcard.vision.media.sources import open_source
+from fifthcard.vision.pipeline import Pipeline
+from fifthcard.vision.recognition.loading import load_recogniser
+from fifthcard.vision.recognition.recogniser import SceneState, frame_settings
+from fifthcard.vision.trick.events import Event
+from fifthcard.web.peek import PeekServer
 
 P480, P720, P1080, P2160 = (854, 480), (1280, 720), (1920, 1080), (3840, 2160)
 _ENVIRONMENT = dict(os.environ)  # As it is before Ultralytics adds to it.
@@ -82,9 +83,9 @@ class Benchmark:
         import torch
 
         stock, recogniser, pixels = self.stock, load_recogniser(), inputs.table(cards, size)
-        effort = frame_effort(min(seen.height for seen in fifthcard.read(pixels).seen), max(size))
-        found = sum(bool(seen.card) for seen in recogniser.look(pixels, effort, Memory()).cards)
-        works = [lambda: recogniser.look(pixels, effort, Memory()), lambda: stock.predict(pixels)]
+        settings = frame_settings(min(seen.height for seen in fifthcard.read(pixels).seen), max(size))
+        found = sum(bool(seen.card) for seen in recogniser.recognise(pixels, settings, SceneState()).cards)
+        works = [lambda: recogniser.recognise(pixels, settings, SceneState()), lambda: stock.predict(pixels)]
         name = f"frame, {size[1]}p, {found} of {cards} cards read"
         ours, theirs, photo = timed(*works, lambda: fifthcard.read(pixels), rounds=30)
         faster(name, ours, "YOLO.predict", theirs)
@@ -135,9 +136,9 @@ class Benchmark:
             sender.start()
             with contextlib.closing(open_source(f"tcp://127.0.0.1:{listener.getsockname()[1]}")) as source:
                 assert isinstance(source, Live)
-                watcher = Watcher(load_recogniser(None, VIDEO_THREADS), Performance(Convention()))
-                picture, frames, start = Picture(Overlay("acm"), None, None), 0, None
-                for step in watcher.run(source.frames()):
+                pipeline = Pipeline(Convention())
+                picture, frames, start = AudiencePicture(Overlay("acm"), None, None), 0, None
+                for step in pipeline.run(source.frames()):
                     picture.show(step)
                     if step.frame and step.frame.time > 0.4:  # After the frames that piled up while connecting.
                         start, frames = start or (time.process_time(), time.monotonic(), source.dropped), frames + 1

@@ -63,6 +63,11 @@ class Convention(NamedTuple):
         key, pattern = self.split(shown)
         return step_from(key, self.table.index(pattern) + 1)
 
+    def hidden(self, shown: Sequence[Card]) -> Card | None:
+        """The hidden card, or None for an impossible row, which names a card that is showing."""
+        named = self.named(shown)
+        return None if named in shown else named
+
 
 PRESETS = {
     "acm": Convention(),
@@ -117,10 +122,9 @@ def decode(shown: str | Iterable[Card | str], convention: Convention | str = "ac
         CardError: The cards are not four different ones.
         LayoutError: The row names a card that is showing.
     """
-    row = distinct(shown, 4)
-    hidden = preset(convention).named(row)
-    if hidden in row:
-        raise LayoutError(f"{join(row)} is an impossible row: it names {hidden}, which is showing")
+    row, rules = distinct(shown, 4), preset(convention)
+    if (hidden := rules.hidden(row)) is None:
+        raise LayoutError(f"{join(row)} is an impossible row: it names {rules.named(row)}, which is showing")
     return hidden
 
 

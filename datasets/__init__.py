@@ -1,1 +1,1 @@
-"""Reads labelled sets; renders card faces, scenes and performances."""
+"""Labelled and rendered material, and scoring on it."""

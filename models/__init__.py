@@ -1,1 +1,1 @@
-"""The networks: definition, training, export, shipped weights and inference."""
+"""The networks' definitions, training and export, and the shipped weights."""

@@ -12,13 +12,13 @@ from torch.nn import functional
 from torch.utils.data import DataLoader, Dataset
 from tqdm import tqdm
 
-from fifthcard.datasets.scenes import TILE
-from fifthcard.datasets.tiles import Tiles
+from fifthcard.datasets.rendering.scenes import TILE
+from fifthcard.datasets.rendering.tiles import Tiles
 from fifthcard.models.fitting import Job, Muon, load_weights, save_weights
-from fifthcard.models.inputs import brighten
-from fifthcard.models.offline import prepare_ultralytics
 from fifthcard.models.quantising import quantised, taking_bytes
 from fifthcard.models.samples import detector_sample
+from fifthcard.vision.recognition.inputs import brighten
+from fifthcard.vision.recognition.offline import prepare_ultralytics
 
 prepare_ultralytics()
 from ultralytics.engine.exporter import Exporter  # noqa: E402

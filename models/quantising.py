@@ -8,21 +8,21 @@ from pathlib import Path
 
 import onnx
 
-from fifthcard.datasets.arrays import Floats
+from fifthcard.vision.media.arrays import Image
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, as the runtime loads.
 from onnxruntime import quantization
 
 
 class _Feed:
-    def __init__(self, name: str, batches: Iterable[Floats]) -> None:
+    def __init__(self, name: str, batches: Iterable[Image]) -> None:
         self._batches = ({name: batch} for batch in batches)
 
-    def get_next(self) -> dict[str, Floats] | None:
+    def get_next(self) -> dict[str, Image] | None:
         return next(self._batches, None)
 
 
-def quantised(model: onnx.ModelProto, batches: Iterable[Floats], keep: list[str]) -> onnx.ModelProto:
+def quantised(model: onnx.ModelProto, batches: Iterable[Image], keep: list[str]) -> onnx.ModelProto:
     """Quantise all nodes but those named in ``keep``, with value ranges measured on these input batches."""
     logging.disable(logging.WARNING)
     try:

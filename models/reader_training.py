@@ -9,16 +9,16 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
 
+from fifthcard.core.files import replacing
 from fifthcard.core.letters import GLYPHS
-from fifthcard.datasets.stage import DECOY, FACE, INDEX
-from fifthcard.datasets.tiles import Tiles
+from fifthcard.datasets.rendering.tiles import Tiles
 from fifthcard.models.fitting import Job, Muon, load_weights, save_weights
-from fifthcard.models.inputs import CROP_HEIGHT, CROP_WIDTH, QUAD_UNIT
 from fifthcard.models.quantising import quantised
 from fifthcard.models.samples import reader_batches
+from fifthcard.vision.recognition.inputs import CROP_HEIGHT, CROP_WIDTH, DECOY, FACE, INDEX, QUAD_UNIT
 
 _BATCH = 128
-_CHECKPOINT_EVERY = 250
+_CHECKPOINT_EVERY = 250  # Batches.
 _OUTPUTS = {"kind": 3, "glyph": 2 * len(GLYPHS), "suit": 4, "geometry": 14}
 
 
@@ -95,8 +95,8 @@ def train_reader(job: Job) -> None:
         recent.lerp_(losses.detach().cpu(), max(0.01, 1 / (step - start + 1)))
         bar.set_postfix(dict(zip(_OUTPUTS, recent.tolist())), refresh=False)
         if (step + 1) % _CHECKPOINT_EVERY == 0 or step + 1 == steps:
-            torch.save((network.state_dict(), optimiser.state_dict(), step + 1), checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+            with replacing(checkpoint) as unfinished:
+                torch.save((network.state_dict(), optimiser.state_dict(), step + 1), unfinished)
     export_reader(network.cpu().eval(), job)
 
 

@@ -1,16 +1,19 @@
 """Turns stored tiles into training samples: target maps for the detector, crops for the reader."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from fifthcard.core.letters import GLYPHS
-from fifthcard.datasets.arrays import Floats, Image, Rng, log_uniform, placement
-from fifthcard.datasets.scenes import TILE
-from fifthcard.datasets.stage import DECOY, FACE, INDEX, moved
-from fifthcard.datasets.tiles import Tiles
-from fifthcard.models.inputs import STRIDE, Pyramid, anchors_of, brighten
+from fifthcard.datasets.rendering.annotations import Annotations, moved
+from fifthcard.datasets.rendering.chance import Rng, log_uniform
+from fifthcard.datasets.rendering.scenes import TILE
+from fifthcard.datasets.rendering.tiles import Tiles
+from fifthcard.vision.media.arrays import Booleans, Floats, Image, Integers, placement
+from fifthcard.vision.recognition.inputs import DECOY, FACE, INDEX, STRIDE, Pyramid, anchors_of, brighten
 
 _CELLS = TILE // STRIDE
 _CORNERS = np.stack(np.meshgrid(np.arange(_CELLS), np.arange(_CELLS)), -1).reshape(-1, 2) * float(STRIDE)
@@ -20,7 +23,7 @@ _MIRRORED_SHARE = 0.22
 _LARGEST = {INDEX: 44, FACE: 78}  # Larger marks are found in a reduced picture.
 
 
-def _varied(rng: Rng, pixels: Image, marks: Floats) -> tuple[Image, Floats]:
+def _varied(rng: Rng, pixels: Image, marks: Annotations) -> tuple[Image, Annotations]:
     if rng.random() < _MIRRORED_SHARE:
         pixels, marks = cv2.flip(pixels, 1), moved(marks, _MIRROR)
     gains = np.exp(rng.normal(0, 0.05, 3) + rng.normal(0, 0.08))
@@ -31,7 +34,7 @@ def _lengths(points: Floats) -> Floats:
     return np.asarray(np.linalg.norm(points[:, 1] - points[:, 0], axis=-1))
 
 
-def detector_sample(rng: Rng, pixels: Image, marks: Floats) -> dict[str, Floats]:
+def detector_sample(rng: Rng, pixels: Image, marks: Annotations) -> dict[str, NDArray[Any]]:
     """A tile (RGB, channels first) with what each grid cell should say, and how much that counts."""
     pixels, marks = _varied(rng, pixels, marks)
     turns = int(rng.integers(4))
@@ -67,7 +70,7 @@ def detector_sample(rng: Rng, pixels: Image, marks: Floats) -> dict[str, Floats]
     return {"img": pixels.transpose(2, 0, 1), **targets}
 
 
-def matches(points: Floats, marks: Floats) -> Floats:
+def matches(points: Floats, marks: Annotations) -> Booleans:
     """Whether each pair of points (n, 2, 2) is near enough to some true index or face to pass for it."""
     real = marks[(marks["kind"] != DECOY) & (marks["visible"][:, 0] > 0.25)]
     truths = np.concatenate([real["points"], real["points"][real["kind"] == FACE, ::-1]])
@@ -75,7 +78,7 @@ def matches(points: Floats, marks: Floats) -> Floats:
     return np.asarray((miss < 0.62 * _lengths(truths)).any(1))
 
 
-def _decoy(rng: Rng, marks: Floats) -> Floats:
+def _decoy(rng: Rng, marks: Annotations) -> Floats:
     """Two points that mark nothing: artwork, a large pip, an index on its head, or any place at all."""
     draw, real = rng.random(), marks[marks["kind"] == INDEX]
     if draw < 0.2 or not len(real):
@@ -95,7 +98,7 @@ def _decoy(rng: Rng, marks: Floats) -> Floats:
     return np.array([centre - down / 2, centre + down / 2])
 
 
-def _jittered(rng: Rng, marks: Floats) -> Floats:
+def _jittered(rng: Rng, marks: Annotations) -> Floats:
     """Anchors as far off as the detector's, or the reader's own first correction, may be."""
     count = len(marks)
     anchors = anchors_of(marks["points"])
@@ -111,10 +114,10 @@ def _jittered(rng: Rng, marks: Floats) -> Floats:
     return np.asarray(result)
 
 
-def _reader_samples(rng: Rng, pixels: Image, marks: Floats) -> tuple[Image, Floats, Floats]:
+def _reader_samples(rng: Rng, pixels: Image, marks: Annotations) -> tuple[Image, Integers, Floats]:
     pixels, marks = _varied(rng, pixels, marks)
     length, seen = _lengths(marks["points"]), marks["visible"][:, 0]
-    odds = np.select(
+    probabilities = np.select(
         [(marks["kind"] == INDEX) & (seen > 0.45), (marks["kind"] == FACE) & (seen > 0.55), marks["kind"] == DECOY],
         [
             np.minimum(1, (length / 11) ** 2.5),
@@ -123,7 +126,7 @@ def _reader_samples(rng: Rng, pixels: Image, marks: Floats) -> tuple[Image, Floa
         ],
         0.3 * (marks["kind"] == INDEX) * (seen < 0.2),
     )
-    chosen = rng.permutation(marks[rng.random(len(marks)) < odds])[:7]
+    chosen = rng.permutation(marks[rng.random(len(marks)) < probabilities])[:7]
     chosen["kind"][chosen["visible"][:, 0] < 0.2] = DECOY
     decoy = np.zeros(1, marks.dtype)
     decoy["kind"], decoy["points"] = DECOY, _decoy(rng, marks)
@@ -141,7 +144,7 @@ def _reader_samples(rng: Rng, pixels: Image, marks: Floats) -> tuple[Image, Floa
     return Pyramid(pixels).cut(anchors), labels, geometry.astype(np.float32)
 
 
-def reader_batches(rng: Rng, tiles: Tiles, size: int) -> Iterator[tuple[Image, Floats, Floats]]:
+def reader_batches(rng: Rng, tiles: Tiles, size: int) -> Iterator[tuple[Image, Integers, Floats]]:
     """Endless batches of crops, labels (kind, glyph, suit, exact) and geometry (anchor, then card corners)."""
     while True:
         parts, count = [], 0

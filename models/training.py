@@ -14,13 +14,14 @@ import cv2
 import numpy as np
 
 from fifthcard.core.errors import ModelError
-from fifthcard.datasets.arrays import Floats, Image
-from fifthcard.datasets.stage import DECOY, MARK
-from fifthcard.datasets.tiles import SHARD, render_shards, write_shard
-from fifthcard.models.inputs import Pyramid, anchors_of
-from fifthcard.models.networks import Networks
-from fifthcard.models.offline import prepare_ultralytics
+from fifthcard.datasets.rendering.annotations import ANNOTATION, Annotations
+from fifthcard.datasets.rendering.tiles import SHARD, render_shards, write_shard
 from fifthcard.models.samples import matches
+from fifthcard.vision.media.arrays import Image
+from fifthcard.vision.recognition.inputs import DECOY, Pyramid, anchors_of
+from fifthcard.vision.recognition.model_folder import write_format
+from fifthcard.vision.recognition.networks import Networks
+from fifthcard.vision.recognition.offline import prepare_ultralytics
 
 _FORMAT = 1
 
@@ -50,11 +51,11 @@ class Recipe:
 _networks = cache(Networks)
 
 
-def _with_decoys(base: Path, pixels: Image, marks: Floats) -> Floats:
+def _with_decoys(base: Path, pixels: Image, marks: Annotations) -> Annotations:
     """Add what the base detector wrongly finds in a tile, so that the reader learns to turn it down."""
     points = _networks(base, 1).detect(Pyramid(pixels), [1.0, 0.5], 0.16).points
     points = points[~matches(points, marks)][:3]
-    decoys = np.zeros(len(points), MARK)
+    decoys = np.zeros(len(points), ANNOTATION)
     decoys["kind"], decoys["visible"], decoys["points"] = DECOY, 1, points
     decoys["across"] = anchors_of(points)[:, 0]
     return np.concatenate([marks, decoys])
@@ -74,7 +75,7 @@ def _claim(folder: Path, recipe: Recipe) -> None:
     record.write_text(text)
 
 
-def _photo_shards(folder: Path, tiles: Callable[[], Iterable[tuple[Image, Floats]]]) -> list[Path]:
+def _photo_shards(folder: Path, tiles: Callable[[], Iterable[tuple[Image, Annotations]]]) -> list[Path]:
     finished = folder / "photos.done"
     if not finished.exists():
         stream = iter(tiles())
@@ -115,12 +116,12 @@ def train(
     folder: Path,
     recipe: Recipe,
     device: str | None = None,
-    photo_tiles: Callable[[], Iterable[tuple[Image, Floats]]] | None = None,
+    photo_tiles: Callable[[], Iterable[tuple[Image, Annotations]]] | None = None,
 ) -> None:
     """Render, then train both networks side by side, and export them into ``folder``.
 
     Args:
-        photo_tiles: Makes the tiles of ``recipe.photos``, with their ``MARK`` records.
+        photo_tiles: Makes the tiles of ``recipe.photos``, with their ``ANNOTATION`` records.
     """
     prepare_ultralytics()
     device = _device(device)
@@ -137,3 +138,4 @@ def train(
     fit = partial(_fit, folder=folder, shards=tuple(shards), recipe=recipe, device=device)
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         list(pool.map(fit, ("detector", "reader")))
+    write_format(folder)

@@ -15,10 +15,10 @@ import numpy as np
 import pytest
 
 from fifthcard.core.cards import Card, parse_cards
-from fifthcard.datasets.arrays import placement
-from fifthcard.datasets.faces import draw_face, house_design
-from fifthcard.datasets.stage import Stage
-from fifthcard.vision.sightings import SeenCard
+from fifthcard.datasets.rendering.canvas import Canvas
+from fifthcard.vision.drawing.faces import draw_face, house_design
+from fifthcard.vision.media.arrays import placement
+from fifthcard.vision.recognition.sightings import SeenCard
 
 # isort: split
 import av
@@ -38,11 +38,11 @@ def face(name, height=400):
 def photo(faces, size=(960, 540), poses=None, height=230):
     """Cards in a row on green, or at ``poses`` given in card heights from the middle."""
     faces = [face(name) for name in faces.split()] if isinstance(faces, str) else faces
-    stage = Stage(np.full((size[1], size[0], 3), (70, 110, 40), np.uint8))
+    canvas = Canvas(np.full((size[1], size[0], 3), (70, 110, 40), np.uint8))
     poses = poses or [placement((at - (len(faces) - 1) / 2) * 0.8, 0) for at in range(len(faces))]
     for one, pose in zip(faces, poses):
-        stage.lay(one, placement(size[0] / 2, size[1] / 2, 0, height * size[0] / 960) @ pose)
-    return stage.pixels
+        canvas.lay(one, placement(size[0] / 2, size[1] / 2, 0, height * size[0] / 960) @ pose)
+    return canvas.pixels
 
 
 def dealing(cards=TRICK, size=(640, 360), pace=0.5, hold=1.2, lead=0.5):
@@ -81,11 +81,11 @@ def decoded(path):
         return [(frame.time, frame.to_ndarray(format="bgr24")) for frame in file.decode(video=0)]
 
 
-def sighting(name, x=0.0, y=0.0, confidence=0.999, odds=(), **fields):
+def sighting(name, x=0.0, y=0.0, confidence=0.999, probabilities=(), **fields):
     """A card 100 pixels tall, centred ``x`` and ``y`` card heights from the origin. A name of None is unreadable."""
     quad = tuple((100 * x + dx, 100 * y + dy) for dx, dy in ((-35, -50), (35, -50), (35, 50), (-35, 50)))
     indices = fields.pop("indices", ((100 * x - 28, 100 * y - 38), (100 * x + 28, 100 * y + 38)))
-    return SeenCard(name and Card.parse(name), confidence if name else 0.1, quad, indices, odds, **fields)
+    return SeenCard(name and Card.parse(name), confidence if name else 0.1, quad, indices, probabilities, **fields)
 
 
 def cards(text):

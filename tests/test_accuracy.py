@@ -8,9 +8,12 @@ import pytest
 
 import fifthcard
 from fifthcard.core.cards import join
-from fifthcard.datasets.scripts import CASES
-from fifthcard.vision.recogniser import Memory, frame_effort, load_recogniser
+from fifthcard.datasets.rendering.scripts import CASES
+from fifthcard.vision.recognition.loading import load_recogniser
+from fifthcard.vision.recognition.recogniser import SceneState, frame_settings
 from support import SHARED, av, needs_shared
+
+pytestmark = pytest.mark.slow
 
 
 def score(cli, *arguments):
@@ -64,6 +67,6 @@ def test_real_clips(cli):
 def test_no_frame_of_a_card_free_clip_has_a_card(name):
     with av.open(str(SHARED / "videos" / name)) as file:
         for number, frame in enumerate(file.decode(video=0)):
-            effort = frame_effort(frame.width / (4 if number % 4 else 13), frame.width)
-            view = load_recogniser().look(frame.to_ndarray(format="bgr24"), effort, Memory())
+            settings = frame_settings(frame.width / (4 if number % 4 else 13), frame.width)
+            view = load_recogniser().recognise(frame.to_ndarray(format="bgr24"), settings, SceneState())
             assert [seen.card for seen in view.cards if seen.card] == []

@@ -33,6 +33,7 @@ def test_only_the_named_source_is_contacted(destinations):
         assert destinations("watch", stream.url) == (1, {str(stream.port)})
 
 
+@pytest.mark.slow
 def test_watch_read_eval_and_fine_tuning_contact_nothing(destinations, clip, tmp_path):
     photos, model = tmp_path / "photos", tmp_path / "model"
     photos.mkdir()

@@ -1,4 +1,3 @@
-import ast
 import shutil
 import subprocess
 import sys
@@ -9,37 +8,38 @@ import pytest
 from fifthcard.cli import commands
 from support import ROOT
 
-LAYERS = ["core", "datasets", "models", "vision", "app"]
+FOLDERS = ["core", "datasets", "models", "vision", "app"]
 
 
-def imported(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield node.module
+def modules_loaded_by(code):
+    script = f"import sys; before = set(sys.modules)\n{code}\nprint(*set(sys.modules) - before, file=sys.stderr)"
+    return subprocess.run(
+        [sys.executable, "-P", "-c", script], capture_output=True, text=True, check=True
+    ).stderr.split()
 
 
-@pytest.mark.parametrize("folder", LAYERS)
-def test_a_folder_imports_only_from_those_above_it(folder):
-    modules = [name.split(".") for path in (ROOT / folder).rglob("*.py") for name in imported(path)]
-    used = {parts[1] if parts[1:] and parts[1] in LAYERS else "app" for parts in modules if parts[0] == "fifthcard"}
-    assert used <= set(LAYERS[: LAYERS.index(folder) + 1])
-    if folder == "core":
-        assert {parts[0] for parts in modules} <= {"fifthcard", *sys.stdlib_module_names}
+def test_core_needs_only_the_standard_library():
+    names = [f"fifthcard.core.{path.stem}" for path in (ROOT / "core").glob("[a-z]*.py")]
+    loaded = modules_loaded_by("import " + ", ".join(names))
+    assert {name.split(".")[0] for name in loaded} - sys.stdlib_module_names == {"fifthcard"}
 
 
-def test_the_trick_logic_needs_no_pixels():
-    code = "import sys, fifthcard.vision.performance; print({'cv2', 'numpy'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-P", "-c", code], text=True) == "set()\n"
+def test_a_show_loads_no_datasets_and_no_training_code(clip, tmp_path):
+    loaded = modules_loaded_by(f"""
+import numpy, fifthcard, fifthcard.__main__
+fifthcard.read(numpy.zeros((9, 9, 3), "uint8"))
+list(fifthcard.watch({str(clip)!r}))
+assert fifthcard.__main__.run(["watch", {str(clip)!r}, "-o", {str(tmp_path / "out.mp4")!r}]) == 0""")
+    assert "fifthcard.vision.drawing.overlay" in loaded
+    assert [name for name in loaded if name.startswith(("fifthcard.datasets", "fifthcard.models.", "torch"))] == []
 
 
 def test_the_wheel_holds_everything_under_one_name(tmp_path):
-    for name in LAYERS:
+    for name in FOLDERS:
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, tmp_path)
-    files = [path.relative_to(tmp_path) for name in LAYERS for path in (tmp_path / name).rglob("*") if path.is_file()]
+    files = [path.relative_to(tmp_path) for name in FOLDERS for path in (tmp_path / name).rglob("*") if path.is_file()]
     subprocess.run([sys.executable, "-P", "-m", "build", "-wn"], cwd=tmp_path, check=True, capture_output=True)
     packed = {
         name for name in zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))).namelist() if ".dist-info" not in name

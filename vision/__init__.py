@@ -1,1 +1,1 @@
-"""Frames to cards to tracks to a trick to an overlay, and the scoring of all that."""
+"""Everything that runs during a show. ``pipeline`` wires the rooms together."""

@@ -93,8 +93,8 @@ def practice(
             raise click.UsageError("the options for video need a SOURCE, such as 0 for the camera")
         drill(convention, role, rounds, random.Random(seed))
         return
-    from fifthcard.show import Staging, perform
-    from fifthcard.vision.sources import open_source
+    from fifthcard.show import ShowOptions, perform
+    from fifthcard.vision.media.sources import open_source
 
     protect(filter(None, [settings["output"]]), [Path(source), Path(source.removeprefix("file://"))])
-    perform(lambda: open_source(source), convention, Staging(**settings, assist=True))
+    perform(lambda: open_source(source), convention, ShowOptions(**settings, assist=True))

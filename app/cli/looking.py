@@ -13,7 +13,7 @@ from fifthcard.core.conventions import CHOICES, Convention
 from fifthcard.core.errors import MediaError
 
 if TYPE_CHECKING:
-    from fifthcard.vision.photos import Reading
+    from fifthcard.vision.trick.reading import Reading
 
 outputs = options(
     click.option("--output", "-o", type=PATH, help="Also record the picture, as H.264, to this .mp4 file."),
@@ -47,11 +47,11 @@ def watch(source: str, convention: Convention, **settings: Any) -> None:
 
     Keys: U undo, N new trick, R reverse the row, Space cue, F full screen, Q quit.
     """
-    from fifthcard.show import Staging, perform
-    from fifthcard.vision.sources import open_source
+    from fifthcard.show import ShowOptions, perform
+    from fifthcard.vision.media.sources import open_source
 
     protect(filter(None, [settings["output"]]), [Path(source), Path(source.removeprefix("file://"))])
-    perform(lambda: open_source(source), convention, Staging(**settings))
+    perform(lambda: open_source(source), convention, ShowOptions(**settings))
 
 
 @click.command()
@@ -60,14 +60,14 @@ def watch(source: str, convention: Convention, **settings: Any) -> None:
 @with_convention
 def demo(seed: int, convention: Convention, **settings: Any) -> None:
     """Render a performance and watch it, with no camera or cards."""
-    from fifthcard.datasets.performances import Film
-    from fifthcard.datasets.scripts import demo_script
-    from fifthcard.show import Staging, perform
-    from fifthcard.vision.sources import Drawn
+    from fifthcard.datasets.rendering.film import Film
+    from fifthcard.datasets.rendering.scripts import demo_script
+    from fifthcard.show import ShowOptions, perform
+    from fifthcard.vision.media.recordings import Drawn
 
     script = demo_script(seed, convention)
     frames = Film(script, seed, None, (1280, 720)).frames()
-    perform(lambda: Drawn(frames, script.duration), convention, Staging(**settings))
+    perform(lambda: Drawn(frames, script.duration), convention, ShowOptions(**settings))
 
 
 def _copies(images: tuple[Path, ...], output: Path | None) -> dict[Path, Path]:
@@ -111,10 +111,11 @@ def read(
     convention: Convention,
 ) -> int:
     """Read the cards in photos, and decode a row of four."""
-    from fifthcard.datasets.pictures import load_picture, save_picture
-    from fifthcard.vision.parallel import on_all_cores
-    from fifthcard.vision.photos import Reading, read_file
-    from fifthcard.vision.recogniser import load_recogniser
+    from fifthcard.vision.media.parallel import on_all_cores
+    from fifthcard.vision.media.pictures import load_picture, save_picture
+    from fifthcard.vision.pipeline import read_file
+    from fifthcard.vision.recognition.loading import load_recogniser
+    from fifthcard.vision.trick.reading import Reading
 
     copies, recogniser = _copies(images, output), load_recogniser(model, 2 if len(images) == 1 else 1)
 
@@ -122,7 +123,7 @@ def read(
         try:
             reading = read_file(image, recogniser, convention, letters)
             if copies:
-                from fifthcard.vision.overlay import draw_reading
+                from fifthcard.vision.drawing.overlay import draw_reading
 
                 draw_reading(pixels := load_picture(image), reading, convention.name)
                 save_picture(copies[image], pixels)

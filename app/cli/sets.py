@@ -12,8 +12,8 @@ from fifthcard.core.conventions import Convention
 from fifthcard.core.errors import DatasetError
 
 if TYPE_CHECKING:
-    from fifthcard.vision.clip_scoring import Verdict
-    from fifthcard.vision.recogniser import Recogniser
+    from fifthcard.datasets.scoring.clips import Verdict
+    from fifthcard.vision.recognition.recogniser import Recogniser
 
 _art = click.option("--art", type=PATH, help="A folder with decks, backgrounds and hands to render from.")
 _seed = click.option(
@@ -31,8 +31,8 @@ def _photos(
 ) -> tuple[dict[str, Any], list[str]]:
     from tqdm import tqdm
 
-    from fifthcard.datasets.labelled import load_set
-    from fifthcard.vision.scoring import SPLITS, score_photos
+    from fifthcard.datasets.labelled.photos import load_set
+    from fifthcard.datasets.scoring.photos import SPLITS, score_photos
 
     found = load_set(path)
     protect(filter(None, [report]), [path, *(picture.path for picture in found.pictures)])
@@ -41,7 +41,7 @@ def _photos(
     if found.ignored:
         notes.append("not cards  " + ", ".join(f"{name} ({count})" for name, count in found.ignored.most_common(20)))
     if report:
-        from fifthcard.vision.report import report_page
+        from fifthcard.datasets.scoring.report import report_page
 
         report.write_text(report_page(path.resolve().name, score, notes), "utf-8", "backslashreplace")
     for by in SPLITS:
@@ -54,7 +54,7 @@ def _photos(
 def _videos(verdicts: list["Verdict"], every: bool) -> tuple[dict[str, Any], list[str]]:
     from dataclasses import asdict
 
-    from fifthcard.vision.clip_scoring import totals
+    from fifthcard.datasets.scoring.clips import totals
 
     def counted(right: object, tricks: object, withheld: object, wrong: object) -> str:
         return f"{right} of {tricks} tricks right, {withheld} withheld, {wrong} wrong"
@@ -102,9 +102,9 @@ def evaluate(
     SET is a folder or a label file: YOLO, COCO, Pascal VOC, a CSV with image and cards columns, a folder per card,
     cards in file names, or a labels.json of videos.
     """
-    from fifthcard.datasets.clips import load_clips
-    from fifthcard.vision.parallel import on_all_cores
-    from fifthcard.vision.recogniser import load_recogniser
+    from fifthcard.datasets.labelled.clips import load_clips
+    from fifthcard.vision.media.parallel import on_all_cores
+    from fifthcard.vision.recognition.loading import load_recogniser
 
     if (path is None) == (performances is None):
         raise click.UsageError("give either a SET or --performances")
@@ -119,14 +119,16 @@ def evaluate(
     else:
         from tqdm import tqdm
 
-        from fifthcard.datasets.art import load_art
-        from fifthcard.vision.clip_scoring import judge_clip, judge_rendered
+        from fifthcard.datasets.rendering.art import load_art
+        from fifthcard.datasets.scoring.clips import judge_clip, judge_rendered
+        from fifthcard.vision.pipeline import Pipeline
 
+        pipeline = partial(Pipeline, convention, letters=letters, model=model)
         if clips:
-            verdicts = on_all_cores(lambda clip: judge_clip(clip, recogniser, convention, letters), clips)
+            verdicts = on_all_cores(lambda clip: judge_clip(clip, pipeline()), clips)
         else:
             unseen, seeds = load_art(art, held_out=True), range(seed, seed + (performances or 0))
-            verdicts = on_all_cores(lambda number: judge_rendered(number, unseen, recogniser, convention), seeds)
+            verdicts = on_all_cores(lambda number: judge_rendered(number, unseen, pipeline(), convention), seeds)
         bar = tqdm(verdicts, total=len(clips) if clips else performances, unit="video", disable=None, leave=False)
         result, lines = _videos(list(bar), every=bool(clips))
     click.echo(json.dumps(result) if as_json else "\n".join(lines))
@@ -143,10 +145,10 @@ def render(folder: Path, count: int, art: Path | None, seed: int) -> None:
     """Render a labelled YOLO set into a new folder."""
     from tqdm import tqdm
 
-    from fifthcard.datasets.art import load_art
-    from fifthcard.datasets.export import write_set
-    from fifthcard.datasets.scenes import render_scene
-    from fifthcard.vision.parallel import on_all_cores
+    from fifthcard.datasets.rendering.art import load_art
+    from fifthcard.datasets.rendering.export import write_set
+    from fifthcard.datasets.rendering.scenes import render_scene
+    from fifthcard.vision.media.parallel import on_all_cores
 
     material = load_art(art)
     folder.mkdir(parents=True, exist_ok=True)
@@ -176,11 +178,12 @@ def train(
     Needs the yolo extra. From scratch takes about two hours on two cores, and fine-tuning a few minutes. To resume a
     stopped run, repeat its command.
     """
-    from fifthcard.datasets.labelled import load_set
+    from fifthcard.datasets.labelled.photos import load_set
     from fifthcard.models import training
-    from fifthcard.models.networks import SHIPPED, Networks
-    from fifthcard.vision.recogniser import IndexRecogniser
-    from fifthcard.vision.teaching import photo_tiles
+    from fifthcard.models.pseudo_labels import photo_tiles
+    from fifthcard.vision.recognition.index_recogniser import IndexRecogniser
+    from fifthcard.vision.recognition.model_folder import SHIPPED
+    from fifthcard.vision.recognition.networks import Networks
 
     base = base or (SHIPPED if photos else None)
     sizes = (_FINE_TUNING if base else _FROM_SCRATCH) | {name: size for name, size in sizes.items() if size}

@@ -31,7 +31,7 @@ def _typed_or_seen(words: tuple[str, ...], letters: str | None) -> list[Card]:
     """The cards named by the arguments or, if they are one file's name, those in that photo."""
     if len(words) != 1 or not (Path(words[0]).suffix or "/" in words[0]):
         return parse_cards(" ".join(words))
-    from fifthcard.vision.photos import doubt_about
+    from fifthcard.vision.trick.reading import doubt_about
 
     reading = api.read(words[0], Convention(), letters=letters)
     if doubt := doubt_about(reading.seen) if reading.seen else "no cards in view":

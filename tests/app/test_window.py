@@ -1,5 +1,6 @@
 """The live path for real: a stream served on loopback, a window under Xvfb, and key presses."""
 
+import contextlib
 import os
 import subprocess
 import time
@@ -13,16 +14,32 @@ from fifthcard.core.cards import join
 from support import HIDDEN, Stream, Watching, dealing
 
 
+@contextlib.contextmanager
+def running(command, **options):
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
 @pytest.fixture
-def display(program):
+def display(program, tmp_path):
+    """An X server with a window manager."""
     read, write = os.pipe()
-    command = [program("Xvfb"), "-displayfd", str(write), "-screen", "0", "1000x700x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, pass_fds=[write], stderr=subprocess.DEVNULL) as server, os.fdopen(read) as number:
+    server = [program("Xvfb"), "-displayfd", str(write), "-screen", "0", "1000x700x24", "-nolisten", "tcp", "-noreset"]
+    manager = [program("openbox"), "--sm-disable", "--startup", f"touch {tmp_path / 'ready'}"]
+    with running(server, pass_fds=[write]), os.fdopen(read) as number:
         os.close(write)
-        yield ":" + number.readline().strip()
-        server.terminate()
+        name = ":" + number.readline().strip()
+        with running(manager, env={"DISPLAY": name, "HOME": str(tmp_path), "PATH": os.defpath}) as openbox:
+            while not (tmp_path / "ready").exists():
+                assert openbox.poll() is None
+                time.sleep(0.05)
+            yield name
 
 
+@pytest.mark.slow
 def test_a_live_trick_with_keys(display, program):
     env, picture_at = os.environ | {"DISPLAY": display}, dealing(size=(960, 540))[0]
 
@@ -34,10 +51,7 @@ def test_a_live_trick_with_keys(display, program):
         while not condition(screen := np.asarray(PIL.ImageGrab.grab(xdisplay=display))[..., ::-1].copy()):
             assert run.process.poll() is None, run.process.stderr.read()
             assert time.monotonic() < deadline
-            if not screen.any():  # With no window manager, Qt can miss that its window has been mapped.
-                remap = ["search", "--name", "fifthcard:", "windowunmap", "--sync", "%1", "windowmap", "%1"]
-                subprocess.run([program("xdotool"), *remap], env=env, check=False, timeout=30)
-            time.sleep(1)
+            time.sleep(0.2)
         return screen
 
     with Stream(lambda _: picture_at(0)) as stream, Watching(stream.url, "--reveal", "cue", env=env) as run:
@@ -55,7 +69,11 @@ def test_a_live_trick_with_keys(display, program):
         assert run.wait_for("removed")["position"] == 4
         press("r")
         assert "from the right" in run.wait_for("hint")["reason"]
+        assert not until(lambda _: True)[350, :5].any()
         press("f")
+        until(lambda screen: screen[350, [1, -2], 1].min() > 90)
+        press("f")
+        until(lambda screen: not screen[350, :5].any())
         press("n")
         assert run.wait_for("reset")["reason"] == "new trick"
         press("q")

@@ -1,0 +1,1 @@
+"""Reads labelled sets of photos and of videos."""

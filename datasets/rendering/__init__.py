@@ -1,0 +1,1 @@
+"""Renders decks, scenes and performances from a seed."""

@@ -1,0 +1,156 @@
+"""Seeded still scenes: small crowded tiles for training, and whole photos with known cards."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from fifthcard.core.cards import DECK, Card
+from fifthcard.datasets.rendering.annotations import Annotations
+from fifthcard.datasets.rendering.art import Art
+from fifthcard.datasets.rendering.camera import photograph
+from fifthcard.datasets.rendering.canvas import Canvas, centred
+from fifthcard.datasets.rendering.chance import Rng, log_uniform, pick
+from fifthcard.datasets.rendering.decks import Deck, random_other, smudged
+from fifthcard.datasets.rendering.props import background, finger, hand
+from fifthcard.vision.drawing.faces import Face
+from fifthcard.vision.media.arrays import Floats, Image, placement, project
+
+TILE = 192
+_INDEX_SHARE = 0.11  # From rank to suit on a standard card, as a share of its height.
+_SPACING = {"row": (0.76, 0.95), "overlap": (0.24, 0.55), "fan": (17.0, 26.0)}
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A rendered photo. ``cards`` are the legible ones, from left to right in a row or fan."""
+
+    pixels: Image
+    cards: tuple[Card, ...]
+    marks: Annotations
+    layout: str
+
+
+def spread(layout: str, count: int, step: float) -> list[Floats]:
+    """Poses, in card heights about the origin, of a fan (``step`` in degrees) or a row, from left to right."""
+    offsets = (np.arange(count) - (count - 1) / 2) * step
+    if layout == "fan":
+        return [placement(0, 0.55) @ placement(0, 0, turn) @ placement(0.12, -0.55) for turn in offsets]
+    return [placement(x, 0) for x in offsets]
+
+
+def tilt(rng: Rng, least: float, depth: float) -> Floats:
+    """A view from a random side that shortens lengths down to ``least``; ``depth`` sets the perspective."""
+    turn, squash = rng.uniform(0, 360), rng.uniform(least, 1)
+    lean = np.array([[1, 0, 0], [0, squash, 0], [0, -(1 - squash) * depth, 1]])
+    return np.asarray(placement(0, 0, turn) @ lean @ placement(0, 0, -turn))
+
+
+def nudge(rng: Rng, distance: float, degrees: float) -> Floats:
+    return placement(rng.normal(0, distance), rng.normal(0, distance), rng.normal(0, degrees))
+
+
+def _tile_poses(rng: Rng, reach: float) -> list[Floats]:
+    """Poses that fill a square ``reach`` card heights wide about the origin."""
+    layout = pick(rng, ["grid", "grid", "grid", "scatter", "scatter", "fan", "overlap"])
+    side = int(np.ceil(reach)) + 1
+    if layout == "grid":
+        step_x, step_y, skew = rng.uniform(0.74, 1), rng.uniform(1.03, 1.25), pick(rng, [1, 4, 14])
+        start = placement(*rng.normal(0, 0.12, 2)) if reach < 1.6 else placement(*rng.uniform(-0.5, 0.5, 2))
+        cells = [(x + 0.5, y + 0.5) for x in range(-side, side) for y in range(-side, side)]
+        grid = [start @ placement(x * step_x, y * step_y) @ nudge(rng, 0.02, skew) for x, y in cells]
+        keep = rng.uniform(0.45, 1.2) if reach > 1.3 else rng.uniform(0.7, 1.3)
+        return [pose for pose in grid if np.hypot(*pose[:2, 2]) < reach * 0.55 + 0.55 and rng.random() < keep]
+    if layout == "scatter":
+        count = 1 + int(rng.uniform(0.3, 1) * (reach + 0.6) ** 2)
+        spots = rng.uniform(-1, 1, (count, 2)) * (reach / 2 + 0.2)
+        return [placement(x, y, rng.uniform(0, 360)) for x, y in spots]
+    poses: list[Floats] = []
+    for row in range(max(1, round(reach / 1.3))):
+        step = rng.uniform(7, 24) if layout == "fan" else rng.uniform(0.12, 0.45)
+        start = placement(rng.normal(0.2, 0.15), 0.3 + (row - (round(reach / 1.3) - 1) / 2) * 1.3 * (reach > 2))
+        if layout == "overlap" and rng.random() < 0.3:  # A solitaire column, or a diagonal.
+            run = [placement(x * rng.random() ** 3, x + 0.1) for x in np.arange(-2, 3) * (step + 0.08)]
+        else:
+            run = spread(layout, int(rng.integers(4, 9)), step)
+        poses += [start @ pose @ nudge(rng, 0.012, 1.5) for pose in run]
+    return poses
+
+
+def _grip(rng: Rng, canvas: Canvas, pose: Floats, spot: Floats, width: float) -> None:
+    """Put a fingertip on a spot of a card, coming from outside the card."""
+    sprite = finger(rng)
+    turn = np.degrees(np.arctan2(-spot[0], spot[1])) + rng.normal(0, 35)
+    tip = placement(spot[0], spot[1], turn, 3 * width) @ placement(0, 0.42)
+    canvas.cover(sprite, pose @ tip @ centred(sprite), 0.3)
+
+
+def _tile(rng: Rng, art: Art, faces: list[Face]) -> tuple[Image, Annotations]:
+    height = log_uniform(rng, 38, 290) if rng.random() < 0.55 else rng.uniform(85, 180)
+    close = rng.random() < 0.13  # Part of one card: a glyph or a pip that is large is not a small index.
+    height = log_uniform(rng, 260, 1100) if close else height
+    canvas = Canvas(background(rng, art, TILE, TILE))
+    view = placement(TILE / 2, TILE / 2, 0, height) @ tilt(
+        rng, pick(rng, [0.9, 0.8, 0.65, 0.42]), min(height / 1000, 0.3)
+    )
+    view = view @ placement(0, 0, pick(rng, [rng.uniform(0, 360), rng.normal(0, 8) + 90 * rng.integers(4)]))
+    poses = [] if rng.random() < 0.06 else [view @ pose for pose in _tile_poses(rng, TILE / height)]
+    if close:
+        spot = pick(rng, [rng.normal((0.25, 0.36), 0.06), rng.uniform(-0.4, 0.4, 2)])
+        poses = [view @ placement(*spot)]
+    elif rng.random() < 0.15:
+        poses = poses[-2:]
+    shadow, others = rng.uniform(0.03, 0.6), pick(rng, [0.03, 0.03, 0.03, 0.4])
+    for pose in poses:
+        face = random_other(rng, art) if rng.random() < others else pick(rng, faces)
+        canvas.lay(smudged(face) if rng.random() < 0.012 else face, pose @ tilt(rng, 0.88, 1.5), shadow)
+    if poses and rng.random() < 0.33:
+        for _ in range(rng.integers(1, 4)):
+            spot = rng.choice([-1, 1], 2) * (rng.uniform(0.15, 0.36), rng.uniform(0.1, 0.5))
+            _grip(rng, canvas, pick(rng, poses), spot, rng.uniform(0.15, 0.26))
+    if rng.random() < 0.08:
+        sprite = hand(rng, art)
+        x, y = rng.uniform(0, TILE, 2)
+        reach = placement(x, y, rng.uniform(0, 360), min(height * 1.8, 240))
+        canvas.cover(sprite, reach @ centred(sprite), 0.3)
+    return photograph(rng, canvas.pixels, height * _INDEX_SHARE), canvas.marks()
+
+
+def render_tiles(seed: int, count: int, art: Art) -> Iterator[tuple[Image, Annotations]]:
+    """Training tiles of ``TILE`` pixels square, with their ``ANNOTATION`` records."""
+    rng = np.random.default_rng([1, seed])
+    faces: list[Face] = []
+    for number in range(count):
+        if number % 2 == 0:
+            for _ in range(1 if faces else min(count, 20)):
+                deck = Deck(rng, art)
+                faces = [*faces[-150:], *(deck.face(pick(rng, DECK)) for _ in range(4))]
+        yield _tile(rng, art, faces)
+
+
+def render_scene(seed: int, art: Art, size: tuple[int, int] = (960, 540)) -> Scene:
+    """A photo of one English-lettered deck: a card held up, a row, a fan or a scatter."""
+    rng = np.random.default_rng([2, seed])
+    layout = pick(rng, ["single", "row", "overlap", "fan", "scatter"])
+    count = 1 if layout == "single" else pick(rng, [3, 4, 4, 4, 5])
+    poses: list[Floats]
+    if layout == "scatter":
+        cells = [divmod(int(cell), 2) for cell in rng.permutation(6)[:count]]
+        poses = [placement((x - 1) * 1.2, (y - 0.5) * 1.2, rng.uniform(0, 360)) for x, y in cells]
+    elif layout == "single":
+        poses = [placement(0, 0, rng.normal(0, 25))]
+    else:
+        poses = [pose @ nudge(rng, 0.008, 1) for pose in spread(layout, count, rng.uniform(*_SPACING[layout]))]
+    view: Floats = tilt(rng, 0.75, 0.3) @ placement(0, 0, rng.normal(0, 7))
+    corners = np.array([(x, y) for x in (-0.38, 0.38) for y in (-0.52, 0.52)])
+    extent = np.abs(np.concatenate([project(view @ pose, corners) for pose in poses])).max(0) * 2
+    height = (size / extent).min() * rng.uniform(0.6, 0.97)
+    x, y = np.divide(size, 2) + (size - extent * height) * rng.uniform(-0.5, 0.5, 2)
+    view = placement(x, y, 0, height) @ view
+    canvas, deck = Canvas(background(rng, art, *size)), Deck(rng, art, "AJQK")
+    for pose, number in zip(poses, rng.permutation(52)):
+        canvas.lay(deck.face(DECK[number]), view @ pose, 0.4)
+    if layout in ("single", "fan"):
+        _grip(rng, canvas, view @ poses[-1], np.array([-0.1, 0.36]), 0.22)
+    pixels = photograph(rng, canvas.pixels, height * _INDEX_SHARE, harshness=0.5)
+    return Scene(pixels, tuple(canvas.legible()), canvas.marks(), "row" if layout == "overlap" else layout)

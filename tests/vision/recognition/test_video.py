@@ -1,0 +1,40 @@
+import cv2
+import pytest
+
+from fifthcard.core.conventions import Convention
+from fifthcard.vision.media.arrays import placement
+from fifthcard.vision.media.frames import Frame
+from fifthcard.vision.pipeline import Pipeline
+from support import photo
+
+
+def hints(*pictures):
+    frames = (Frame.of(pictures[number // 40].copy(), number / 10) for number in range(40 * len(pictures)))
+    steps = Pipeline(Convention()).run(frames)
+    return [
+        event.reason and event.reason.split(":")[0] for step in steps for event in step.events if event.event == "hint"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("pixels", "hint"),
+    [
+        (photo("") // 5, "too dark"),
+        (cv2.GaussianBlur(photo("8S 9C", height=36), (0, 0), 1), "too far"),
+        (cv2.GaussianBlur(photo("KS", height=330), (0, 0), 10), "too blurred"),
+    ],
+)
+def test_a_hint_comes_with_its_trouble_and_goes_with_it(pixels, hint):
+    assert hints(pixels, photo("8S")) == [hint, None]
+
+
+def test_good_conditions_need_no_hint():
+    assert hints(photo(""), photo("8S")) == []
+
+
+def test_scenery_that_appears_as_the_camera_wakes_takes_no_slot():
+    scenery = photo("2C", poses=[placement(-1.6, -0.5)])
+    frames = (Frame.of(scenery if number > 6 else scenery // 50, number / 10) for number in range(30))
+    steps = list(Pipeline(Convention()).run(frames))
+    assert [str(seen.card) for seen in steps[-1].view.cards] == ["2C"]
+    assert [event for step in steps for event in step.events if event.event != "hint"] == []

@@ -1,0 +1,1 @@
+"""Card faces, sprites and the overlay."""

@@ -1,0 +1,195 @@
+"""Draws a card's face or back in a given design, for the renderer and the overlay alike."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+
+import cv2
+import numpy as np
+
+from fifthcard.core.cards import SUITS, Card
+from fifthcard.core.letters import GLYPHS, glyph_of
+from fifthcard.vision.drawing.glyphs import Pen, curve_pip, stroke_glyph
+from fifthcard.vision.media.arrays import Colour, Floats, Image, paint, resize
+
+_SIDES = [(x, y) for x in (-1, 1) for y in (-1, 1)]
+_SIX = [*_SIDES, (-1, 0), (1, 0)]
+_EIGHT = [*_SIDES, *((x, y / 3) for x, y in _SIDES)]
+_PIPS: dict[int, list[tuple[float, float]]] = {
+    2: [(0, -1), (0, 1)],
+    3: [(0, -1), (0, 0), (0, 1)],
+    4: [*_SIDES],
+    5: [*_SIDES, (0, 0)],
+    6: [*_SIX],
+    7: [*_SIX, (0, -0.5)],
+    8: [*_SIX, (0, -0.5), (0, 0.5)],
+    9: [*_EIGHT, (0, 0)],
+    10: [*_EIGHT, (0, -2 / 3), (0, 2 / 3)],
+}
+_GOLD: Colour = (60, 175, 230)
+
+
+@dataclass(frozen=True)
+class Face:
+    """One side of a card.
+
+    Attributes:
+        pixels: BGRA, with transparent corners.
+        card: None for a back or a joker.
+        indices: (n, 2, 4): the left, top, right and bottom of each index's rank glyph and suit pip, in pixels.
+    """
+
+    pixels: Image
+    card: Card | None = None
+    glyph: str = ""
+    indices: Floats = field(default_factory=lambda: np.zeros((0, 2, 4)))
+
+
+@dataclass(frozen=True)
+class Design:
+    """The look of a deck. Lengths are shares of the card's height.
+
+    Attributes:
+        glyphs: Masks by glyph; ``pips`` and ``inks`` are by suit.
+        margin: From the card's left and top edges to the index.
+        panel: The colour of a framed field behind the pips, as on jumbo decks.
+    """
+
+    glyphs: Mapping[str, Image]
+    pips: Mapping[str, Image]
+    inks: Mapping[str, Colour]
+    letters: str = "AJQK"
+    paper: Colour = (250, 252, 252)
+    aspect: float = 0.71
+    corners: int = 2
+    margin: tuple[float, float] = (0.03, 0.045)
+    rank_size: tuple[float, float] = (0.085, 0.125)
+    gap: float = 0.018
+    suit_height: float = 0.08
+    pip_height: float = 0.175
+    ace_height: float = 0.4
+    panel: Colour | None = None
+
+
+@cache
+def house_design() -> Design:
+    """The project's own deck, which the overlay and the demo use."""
+    inks = {suit: (45, 30, 205) if suit in "DH" else (32, 26, 24) for suit in SUITS}
+    glyphs = {glyph: stroke_glyph(glyph, Pen()) for glyph in GLYPHS}
+    return Design(glyphs, {suit: curve_pip(suit, height=256) for suit in SUITS}, inks)
+
+
+@lru_cache(maxsize=64)
+def rounded(width: int, height: int, radius: int) -> Image:
+    """The mask of a rectangle with rounded corners."""
+    mask = np.full((height, width), 255, np.uint8)
+    radius = min(radius, width // 2, height // 2)
+    if radius:
+        reach = np.arange(radius, 0, -1) - 0.5
+        corner = (np.clip(radius + 0.5 - np.hypot(reach, reach[:, None]), 0, 1) * 255).astype(np.uint8)
+        for view in (mask, mask[::-1], mask[:, ::-1], mask[::-1, ::-1]):
+            view[:radius, :radius] = corner
+    return mask
+
+
+def _blank(width: int, height: int, colour: Colour) -> Image:
+    return cv2.rectangle(np.empty((height, width, 3), np.uint8), (0, 0), (width, height), colour, -1)
+
+
+def _cut(canvas: Image) -> Image:
+    height, width = canvas.shape[:2]
+    return cv2.merge([canvas, rounded(width, height, height // 26)])
+
+
+def _stamp(canvas: Image, mask: Image, ink: Colour, x: float, y: float, height: float, width: float = 0) -> Floats:
+    """Print a mask centred on (x, y), and return its box."""
+    mask = resize(mask, width or height * mask.shape[1] / mask.shape[0], height)
+    left, top = round(x - mask.shape[1] / 2), round(y - mask.shape[0] / 2)
+    paint(canvas, ink, mask, left, top)
+    return np.array([left, top, left + mask.shape[1], top + mask.shape[0]], float)
+
+
+def _court(card: Card, design: Design, width: int, height: int) -> Image:
+    """A double-headed figure in flat colours."""
+    half = _blank(width, height // 2, design.paper)
+    scale, ink = np.array([width, height // 2]) * 8, design.inks[card.suit]
+    robe = {11: (150, 90, 40), 12: (110, 50, 140), 13: (60, 45, 175)}[card.rank]
+
+    def shape(colour: Colour, *points: tuple[float, float]) -> None:
+        outline = [(np.array(points) * scale).astype(np.int32)]
+        cv2.fillPoly(half, outline, colour, cv2.LINE_AA, 3)
+        cv2.polylines(half, outline, True, (50, 40, 35), max(1, height // 220), cv2.LINE_AA, 3)
+
+    locks = {11: 0.52, 12: 0.72, 13: 0.6}[card.rank]
+    shape(robe, (0.04, 1.02), (0.12, 0.72), (0.42, 0.6), (0.66, 0.6), (0.92, 0.72), (0.98, 1.02))
+    shape(_GOLD, (0.3, 0.65), (0.42, 0.6), (0.66, 0.6), (0.77, 0.65), (0.54, 0.96))
+    shape((50, 95, 150), (0.37, 0.26), (0.71, 0.26), (0.77, locks), (0.31, locks))
+    shape((190, 218, 248), (0.41, 0.26), (0.67, 0.26), (0.67, 0.5), (0.6, 0.62), (0.48, 0.62), (0.41, 0.5))
+    for eye in (0.485, 0.595):
+        shape((50, 40, 35), (eye - 0.018, 0.39), (eye, 0.38), (eye + 0.018, 0.39), (eye, 0.402))
+    if card.rank == 13:
+        shape((225, 225, 225), (0.41, 0.48), (0.54, 0.51), (0.67, 0.48), (0.63, 0.66), (0.54, 0.76), (0.45, 0.66))
+    shape((70, 60, 190), (0.5, 0.54), (0.58, 0.54), (0.54, 0.562))
+    if card.rank == 11:
+        shape(robe, (0.36, 0.28), (0.33, 0.15), (0.6, 0.09), (0.8, 0.17), (0.72, 0.28))
+    else:
+        spikes = [(0.34 + 0.4 * i / 6, 0.17 if i % 2 else 0.06) for i in range(7)]
+        shape(_GOLD, (0.38, 0.28), *spikes, (0.7, 0.28))
+    _stamp(half, design.pips[card.suit], ink, 0.165 * width, 0.11 * height, min(0.14 * height, 0.27 * width))
+    return resize(np.concatenate([half, half[::-1, ::-1]]), width, height)
+
+
+def draw_face(card: Card, design: Design, height: int, picture: Image | None = None) -> Face:
+    """Draw a card. ``picture`` (BGR, on white) stands in for the drawn figure of a court card or an ace."""
+    width = round(height * design.aspect)
+    canvas = _blank(width, height, design.paper)
+    glyph, ink, pip = glyph_of(card.rank, design.letters), design.inks[card.suit], design.pips[card.suit]
+    rank_width, rank_height = (length * height for length in design.rank_size)
+    suit_height, (side, top) = design.suit_height * height, (length * height for length in design.margin)
+    column = max(rank_width, suit_height * 0.9)
+    left, upper = round(side + column * 1.12), round(top + rank_height * 0.38)
+    inner = canvas[upper : height - upper, left : width - left]
+    if picture is not None:
+        inner[:] = cv2.multiply(resize(picture, *inner.shape[1::-1]), inner, scale=1 / 255)
+    elif card.rank > 10:
+        inner[:] = _court(card, design, *inner.shape[1::-1])
+    elif design.panel:
+        inner[:] = design.panel
+    if card.rank > 10 or design.panel:
+        cv2.rectangle(canvas, (left, upper), (width - left, height - upper), (110, 70, 50), max(1, height // 260))
+    if card.rank == 1 and picture is None:
+        _stamp(canvas, pip, ink, width / 2, height / 2, min(design.ace_height * height, inner.shape[1] * 0.9))
+    size = min(design.pip_height * height, inner.shape[1] * 0.4)
+    for x, y in _PIPS.get(card.rank, ()):
+        reach_x, reach_y = inner.shape[1] / 2 - size * 0.5, inner.shape[0] / 2 - size * 0.56
+        _stamp(canvas, pip[::-1] if y > 0 else pip, ink, width / 2 + x * reach_x, height / 2 + y * reach_y, size)
+
+    mask, five = design.glyphs[glyph], design.glyphs["5"]
+    natural = rank_width * (mask.shape[1] / mask.shape[0]) / (five.shape[1] / five.shape[0]) * 0.85
+    glyph_width = min(natural, rank_width * 1.15, column + 1.6 * side)
+    boxes = []
+    for _ in range(2):
+        for x in [side + column / 2, width - side - column / 2][: design.corners // 2]:
+            rank_box = _stamp(canvas, mask, ink, x, top + rank_height / 2, rank_height, glyph_width)
+            y = top + rank_height + design.gap * height + suit_height / 2
+            boxes.append([rank_box, _stamp(canvas, pip, ink, x, y, suit_height)])
+        canvas = cv2.flip(canvas, -1)
+    return Face(_cut(canvas), card, glyph, with_far_end(np.array(boxes[: len(boxes) // 2]), width, height))
+
+
+def with_far_end(indices: Floats, width: int, height: int) -> Floats:
+    """The boxes of the indices at a card's top, followed by those of their twins at its bottom."""
+    return np.concatenate([indices, (width, height, width, height) - indices[..., [2, 3, 0, 1]]])
+
+
+def draw_back(height: int, colour: Colour = (120, 60, 35), mesh: int = 14) -> Face:
+    """A latticed back with a white border."""
+    width, border = round(height * 0.71), max(2, height // 22)
+    canvas = _blank(width, height, (248, 250, 250))
+    inner = _blank(width - 2 * border, height - 2 * border, colour)
+    pale = tuple((channel + 255) // 2 for channel in colour)
+    for offset in range(-height, 2 * height, max(3, height // mesh)):
+        for lean in (height, -height):
+            cv2.line(inner, (offset, 0), (offset + lean, height), pale, max(1, height // 200), cv2.LINE_AA)
+    paint(canvas, inner, rounded(inner.shape[1], inner.shape[0], border // 2), border, border)
+    return Face(_cut(canvas))

@@ -1,0 +1,1 @@
+"""Pictures, recordings, live sources and the video writer."""

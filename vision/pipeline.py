@@ -1,0 +1,94 @@
+"""Wires the rooms together: a photo to a reading, and frames to events."""
+
+import queue
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fifthcard.core.conventions import Convention
+from fifthcard.core.reasons import Code
+from fifthcard.vision.media.arrays import Image
+from fifthcard.vision.media.frames import Frame
+from fifthcard.vision.media.pictures import load_reduced
+from fifthcard.vision.recognition.edges import fitted
+from fifthcard.vision.recognition.keyframes import Decision
+from fifthcard.vision.recognition.loading import load_recogniser
+from fifthcard.vision.recognition.recogniser import PHOTO, Recogniser, SceneState
+from fifthcard.vision.recognition.sightings import View
+from fifthcard.vision.recognition.video import VideoRecogniser
+from fifthcard.vision.trick.assistant import Assistant
+from fifthcard.vision.trick.events import Command, Event
+from fifthcard.vision.trick.hints import Hints
+from fifthcard.vision.trick.performance import Performance
+from fifthcard.vision.trick.reading import Reading, read_view
+
+ENOUGH_PIXELS = 1900
+"""The long side at which a photo has all the detail that the networks use."""
+
+VIDEO_THREADS = 1  # A second thread for the networks only competes with the decoder.
+
+
+def read_pixels(pixels: Image, recogniser: Recogniser, convention: Convention, letters: str | None = None) -> Reading:
+    reading = read_view(recogniser.recognise(pixels, PHOTO, SceneState(letters)), convention)
+    return replace(reading, seen=tuple(fitted(pixels, card) for card in reading.seen))
+
+
+def read_file(path: Path, recogniser: Recogniser, convention: Convention, letters: str | None = None) -> Reading:
+    """Positions are in the pixels of the upright photo at its full size."""
+    pixels, scale = load_reduced(path, ENOUGH_PIXELS)
+    reading = read_pixels(pixels, recogniser, convention, letters)
+    return replace(reading, seen=tuple(card.scaled(scale) for card in reading.seen))
+
+
+@dataclass(frozen=True)
+class Step:
+    """One frame, the cards in it and what happened. The frame is None while a live source is lost."""
+
+    frame: Frame | None
+    view: View
+    events: list[Event]
+
+
+class Pipeline:
+    """Plays the magician or, with ``assist``, the assistant, on one source's frames.
+
+    Args:
+        on_cue: Hold each answer back from the audience until the ``cue`` command.
+
+    Attributes:
+        commands: Any thread may put commands here; they take effect at the next step.
+    """
+
+    def __init__(
+        self,
+        convention: Convention,
+        *,
+        letters: str | None = None,
+        model: str | Path | None = None,
+        on_cue: bool = False,
+        assist: bool = False,
+    ) -> None:
+        self.commands: queue.SimpleQueue[Command] = queue.SimpleQueue()
+        self._video = VideoRecogniser(load_recogniser(model, VIDEO_THREADS), letters)
+        self._role = Assistant(convention) if assist else Performance(convention, on_cue)
+        self._hints = Hints()
+        self._time = 0.0
+
+    def run(self, frames: Iterable[Frame | None]) -> Iterator[Step]:
+        return map(self.step, frames)
+
+    def events(self, frames: Iterable[Frame | None]) -> Iterator[Event]:
+        return (event for step in self.run(frames) for event in step.events)
+
+    def step(self, frame: Frame | None) -> Step:
+        events: list[Event] = []
+        while not self.commands.empty():
+            events += self._role.command(self._time, self.commands.get())
+        self._hints.note(events)
+        if frame:
+            self._time = frame.time
+            decision = self._video.update(frame, self._role.naming(frame.time))
+            if decision is not Decision.SKIP:
+                events += self._role.update(frame.time, self._video.view, fresh=decision is not Decision.HOLD)
+        events += self._hints.update(self._time, self._video.trouble if frame else Code.CAMERA_LOST)
+        return Step(frame, self._video.view, events)

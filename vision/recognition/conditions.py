@@ -1,0 +1,37 @@
+"""Notices what stands in the way of reading cards."""
+
+import cv2
+import numpy as np
+
+from fifthcard.core.reasons import Code
+from fifthcard.vision.media.arrays import Image
+from fifthcard.vision.media.frames import Frame
+from fifthcard.vision.recognition.sightings import SeenCard, View
+
+_DARK = 48  # The grey level that a thumbnail's highlights should reach.
+_SMALL_PIXELS, _SMALL_SHARE = 70, 0.075  # A far card's height: in pixels, and as a share of the picture's long side.
+
+
+def trouble_in(frame: Frame, view: View) -> Code | None:
+    unread = [card for card in (*view.cards, *view.faint) if not card.card and not card.ambiguous]
+    highlights = np.partition(frame.thumbnail.ravel(), -20)[-20]
+    if highlights < _DARK and (unread or not view.cards):
+        return Code.TOO_DARK
+    if any(card.height < max(_SMALL_PIXELS, _SMALL_SHARE * max(frame.pixels.shape)) for card in unread):
+        return Code.TOO_FAR
+    return Code.TOO_BLURRED if any(_blurred(frame.pixels, card) for card in unread) else None
+
+
+def patch(pixels: Image, card: SeenCard, picture: Image, margin: int = 0) -> Image:
+    """The part of a scaled copy of the picture that holds the card; at least one pixel."""
+    corners = np.multiply(card.quad, np.divide(pixels.shape[1::-1], picture.shape[1::-1]))
+    left, top = np.clip(corners.min(0), 0, np.subtract(pixels.shape[1::-1], 1)).astype(int)
+    right, bottom = np.maximum(corners.max(0).astype(int), (left + 1, top + 1))
+    return pixels[max(0, top - margin) : bottom + margin, max(0, left - margin) : right + margin]
+
+
+def _blurred(pixels: Image, card: SeenCard) -> bool:
+    """Whether, at 160 pixels tall, the card's strongest edges along some axis take several pixels to rise."""
+    grey = cv2.cvtColor(cv2.resize(patch(pixels, card, pixels), (160, 160)), cv2.COLOR_BGR2GRAY).astype(np.int16)
+    rise = min(np.percentile(np.abs(np.diff(grey, axis=axis)), 99.5) for axis in (0, 1))
+    return bool(rise < 0.3 * np.ptp(grey))

@@ -1,0 +1,217 @@
+"""Merges the indices and faces read in a picture into physical cards. Points are complex numbers, x + iy."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import combinations
+from statistics import median
+
+import numpy as np
+
+from fifthcard.core.cards import DECK
+from fifthcard.vision.media.arrays import Floats
+from fifthcard.vision.recognition.sightings import SeenCard
+
+SURE = 0.9
+"""The confidence from which a card is named."""
+
+_CERTAIN = 0.97
+_PRESENT = 0.95  # The presence from which a card that cannot be read is reported.
+_TEMPER = 0.35  # The indices of one card share their faults, so they are not independent witnesses.
+_FACE_WEIGHT = 0.5
+Corners = list[complex]
+
+
+class Detection:
+    """One index or face, as read.
+
+    Args:
+        presence: The probability that it is an index, or a face, at all.
+        probabilities: (56,): the probability of each card of ``DECK``, then of an unsettled V in each suit.
+        glyphs: The probability of each of ``GLYPHS``.
+        anchor: (3, 2): its step across, its step down and its centre.
+        quad: (4, 2): where it says that its card's corners are.
+    """
+
+    def __init__(
+        self, is_face: bool, presence: float, probabilities: Floats, glyphs: Floats, anchor: Floats, quad: Floats
+    ) -> None:
+        self.is_face, self.presence = is_face, float(presence)
+        self.probabilities, self.glyphs, self.anchor = probabilities, glyphs, anchor
+        _, down, self.place = (complex(x, y) for x, y in anchor.tolist())
+        self.down = down or 1j
+        self.corners = a, b, c, d = [complex(x, y) for x, y in quad.tolist()]
+        self.height = max(1.0, abs(c + d - a - b) / 2)
+        self.sureness = self.presence * float(probabilities.max())
+
+
+def _apartness(one: Corners, other: Corners) -> float:
+    return sum(abs(a - b) for a, b in zip(one, other)) / 4
+
+
+def _aligned(corners: Corners, reference: Corners) -> Corners:
+    """The same quad, starting from whichever end of the card the reference starts from."""
+    turned = corners[2:] + corners[:2]
+    return corners if _apartness(corners, reference) <= _apartness(turned, reference) else turned
+
+
+class Group:
+    """The marks of one card."""
+
+    def __init__(self, indices: Sequence[Detection], face: Detection | None = None) -> None:
+        self.indices, self.face = list(indices), face
+        self.marks = [*indices, face] if face else self.indices
+        self.height = self.marks[0].height
+        self.presence = 1 - math.prod(1 - mark.presence for mark in self.marks)
+
+    @cached_property
+    def corners(self) -> Corners:
+        """Each index is trusted most for the corners nearest to it."""
+        totals, weights = [0j] * 4, [0.0] * 4
+        for mark in self.marks:
+            for at, corner in enumerate(_aligned(mark.corners, self.marks[0].corners)):
+                weight = (0.25 if mark.is_face else abs(corner - mark.place) / mark.height + 0.1) ** -3
+                totals[at] += weight * corner
+                weights[at] += weight
+        return [total / weight for total, weight in zip(totals, weights)]
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        power = max(1, len(self.indices)) ** -_TEMPER
+        product = (self.face.probabilities + 2e-3) ** _FACE_WEIGHT if self.face else 1
+        for mark in self.indices:
+            product = product * (mark.probabilities + 1e-5) ** (power * mark.presence)
+        return np.asarray(product / np.sum(product))
+
+    @cached_property
+    def confidence(self) -> float:
+        """A face alone is never trusted to name a card."""
+        return float(self.probabilities.max()) * self.presence * (1 if self.indices else 0.5)
+
+    @property
+    def faint(self) -> bool:
+        """Whether there may be no card here at all."""
+        return self.confidence < SURE and self.presence < _PRESENT
+
+    @cached_property
+    def diagonal(self) -> bool:
+        """Whether two of its indices lie in opposite corners."""
+        centre = sum(self.corners) / 4
+        return any(abs((a.place + b.place) / 2 - centre) < 0.13 * self.height for a, b in combinations(self.indices, 2))
+
+    def depth(self, place: complex) -> float:
+        """How far inside the card a point lies, in card heights; negative outside it."""
+        sides = zip(self.corners, self.corners[1:] + self.corners[:1])
+        return min(((place - a) * (b - a).conjugate()).imag / (abs(b - a) or 1) for a, b in sides) / self.height
+
+
+def _misfit(mark: Detection, corners: Corners) -> float:
+    """How far a mark's idea of its card is from these corners, in card heights."""
+    return _apartness(_aligned(mark.corners, corners), corners) / mark.height
+
+
+def _cost(a: Detection, b: Detection, agreement: float) -> float:
+    """Below 1 if two indices may be corners of one card. The better they agree in name, the less geometry must."""
+    if abs(a.place - b.place) < 0.2 * a.height:
+        return 0.0 if agreement > 0.5 and abs(a.place - b.place) < 0.1 * a.height else 9.0
+    allowed = 1.1 if agreement > 0.5 else 0.45 if agreement > 0.03 else 0.24 if agreement > 0.002 else 0.085
+    return _misfit(a, b.corners) / allowed
+
+
+def _uncrossed(indices: list[Detection]) -> list[Detection]:
+    """Without those that lie across a clearer index: only in a fan do indices come close, and then side by side."""
+    kept: list[Detection] = []
+    for mark in sorted(indices, key=lambda mark: -mark.sureness):
+        near = (other for other in kept if abs(mark.place - other.place) < max(abs(mark.down), abs(other.down)))
+        if all(abs(mark.down / other.down - 1) < 0.5 for other in near):
+            kept.append(mark)
+    return kept
+
+
+def pair_indices(indices: list[Detection]) -> list[Group]:
+    """Gather indices by the card that they are on."""
+    indices = _uncrossed(indices)
+    group_of = {mark: Group([mark]) for mark in indices}
+    if len(indices) < 2:
+        return list(group_of.values())
+    probabilities, centres = (
+        np.array([mark.probabilities for mark in indices]),
+        np.array([sum(mark.corners) / 4 for mark in indices]),
+    )
+    agreement, heights = probabilities @ probabilities.T, np.array([mark.height for mark in indices])
+    near = np.argwhere(abs(centres - centres[:, None]) < heights * np.where(agreement > 0.5, 1.1, 0.45)).tolist()
+    pairs = [(agreement[i, j] < 0.5, _cost(indices[i], indices[j], agreement[i, j]), i, j) for i, j in near if i < j]
+    for differ, cost, i, j in sorted(pairs):
+        a, b = group_of[indices[i]], group_of[indices[j]]
+        if cost >= 1 or a is b:
+            continue
+        if differ:
+            crowded = any(abs(x.place - y.place) < 0.42 * x.height for x in a.indices for y in b.indices)
+            if crowded or (min(len(a.indices), len(b.indices)) > 1 and a.probabilities @ b.probabilities < 0.002):
+                continue
+        both = Group(a.indices + b.indices)
+        group_of.update(dict.fromkeys(both.indices, both))
+    return list(dict.fromkeys(group_of.values()))
+
+
+def _face_cost(face: Detection, group: Group) -> float:
+    """Below 0.1 if the face may be that of the group's card.
+
+    In a fan or a pile several cards fit; the face belongs to the top one, which shows the most indices.
+    """
+    if group.diagonal and abs(sum(group.corners) / 4 - face.place) < 0.1 * face.height:
+        return -1.0
+    return _misfit(face, group.corners) - 0.12 * min(2, len(group.indices))
+
+
+def _with_faces(groups: list[Group], faces: list[Detection]) -> list[Group]:
+    groups, centres, lone = list(groups), [sum(group.corners) / 4 for group in groups], []
+    for face in sorted(faces, key=lambda mark: -mark.presence):
+        near = [at for at, centre in enumerate(centres) if abs(centre - face.place) < 0.42 * face.height]
+        cost, best = min(((_face_cost(face, groups[at]), at) for at in near), default=(1.0, 0))
+        if cost < 0.1 and groups[best].face is None:
+            groups[best] = Group(groups[best].indices, face)
+        elif all(groups[at].faint for at in near):
+            lone.append(Group([], face))
+    return groups + lone
+
+
+def _phantom(group: Group, whole: list[Group]) -> bool:
+    """Part of a sure card's picture or, if doubtful, far from the size of the sure cards."""
+    doubtful = group.confidence < _CERTAIN
+    margin = 0.1 if group.confidence < 0.5 else 0.2  # An outline is only an estimate, and a fan's indices lie near it.
+    for other in whole:
+        small, lone = group.height < 0.5 * other.height, doubtful and len(group.marks) == 1
+        if (small or lone) and min(other.depth(mark.place) for mark in group.marks) > (0 if small else margin):
+            return True
+    heights = [other.height for other in whole] or [group.height]
+    return doubtful and (
+        group.height < 0.45 * min(heights) or (len(group.marks) == 1 and group.height > 1.8 * max(heights))
+    )
+
+
+def whole_cards(groups: list[Group], faces: list[Detection]) -> list[Group]:
+    """Give each face to its card, or make it a card without indices, and drop what cannot be a card."""
+    groups = _with_faces(groups, faces)
+    whole = [group for group in groups if len(group.marks) > 1 and group.confidence >= _CERTAIN]
+    groups = [group for group in groups if not _phantom(group, whole)]
+    # Cards pictured on a joker or a box are a fraction of the size of the real ones around them.
+    heights = [group.height for group in groups if group.confidence >= _CERTAIN]
+    return [group for group in groups if len(heights) < 4 or group.height > 0.25 * median(heights)]
+
+
+def seen_card(group: Group) -> SeenCard:
+    probabilities, sure = group.probabilities, group.confidence >= SURE
+    best = int(probabilities.argmax())
+    shared = probabilities[: len(DECK)].reshape(4, 13).copy()
+    shared[:, 10:12] += probabilities[len(DECK) :, None] / 2
+    ambiguous = best >= len(DECK)
+    return SeenCard(
+        DECK[best] if sure and not ambiguous else None,
+        group.confidence / 2 if ambiguous else group.confidence,
+        tuple((corner.real, corner.imag) for corner in group.corners),
+        tuple((mark.place.real, mark.place.imag) for mark in group.indices),
+        tuple(shared.ravel().tolist()),
+        sure and ambiguous,
+        whole=group.face is not None or group.diagonal,
+    )

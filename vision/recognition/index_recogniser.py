@@ -1,0 +1,129 @@
+"""The recogniser that runs our own two networks."""
+
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import numpy as np
+
+from fifthcard.core.letters import GLYPHS, ranks_of
+from fifthcard.vision.media.arrays import Floats, Image, Integers
+from fifthcard.vision.recognition.grouping import Detection, Group, pair_indices, seen_card, whole_cards
+from fifthcard.vision.recognition.inputs import FACE, INDEX, Pyramid, anchors_of
+from fifthcard.vision.recognition.networks import Candidates, Networks, ReaderOutput
+from fifthcard.vision.recognition.recogniser import DetectorSettings, SceneState
+from fifthcard.vision.recognition.sightings import SeenCard, View
+
+_TELLING = {"R": "french", "D": "french", "B": "dutch", "H": "dutch"}
+_MIRROR_PRIOR = -1.3  # The log-odds of a mirrored crop in training.
+
+
+@cache
+def _rank_table(letters: str | None, v_rank: int | None) -> Floats:
+    """(len(GLYPHS), 14): each glyph's weight for the 13 ranks and, last, for an unsettled V."""
+    table = np.zeros((len(GLYPHS), 14))
+    for row, glyph in enumerate(GLYPHS):
+        column = min(ranks_of(glyph)) - 1 if glyph != "V" else (v_rank or 14) - 1
+        table[row, column] = 1 if letters is None or ranks_of(glyph, frozenset([letters])) else 0.03
+    return table
+
+
+def _blend(old: ReaderOutput, rows: Integers, new: ReaderOutput, share: float) -> None:
+    """Mix later readings into some rows, as a weighted geometric mean."""
+    for before, after in ((old.kinds, new.kinds), (old.glyphs, new.glyphs), (old.suits, new.suits)):
+        mixed = before[rows] ** (1 - share) * after**share
+        before[rows] = mixed / mixed.sum(tuple(range(1, mixed.ndim)), keepdims=True)
+    old.anchors[rows], old.quads[rows] = new.anchors, new.quads
+
+
+class IndexRecogniser:
+    """Finds corner indices and faces with the detector, reads them with the reader, and merges them into cards."""
+
+    def __init__(self, networks: Networks) -> None:
+        self._networks = networks
+
+    def _read(self, picture: Pyramid, found: Candidates, passes: int) -> ReaderOutput:
+        readings = self._networks.read(picture, anchors_of(found.points))
+        rows = np.arange(len(found.kinds))
+        for number in range(1, passes):
+            presence = readings.kinds[rows, found.kinds]
+            sureness = presence * readings.glyphs.sum(1).max(1) * readings.suits.max(1)
+            doubtful = np.where(found.kinds == INDEX, sureness < 0.98, presence < 0.9)
+            again = rows[doubtful & ((presence > 0.05) | (found.scores > 0.6))]
+            if not len(again):
+                break
+            _blend(
+                readings, again, self._networks.read(picture, readings.anchors[again]), 0.65 if number == 1 else 0.45
+            )
+        return readings
+
+    def _confirmed(self, picture: Pyramid, found: Candidates, passes: int) -> tuple[Candidates, ReaderOutput] | None:
+        """Read the candidates, and keep one of each that is real. Their scores become their presence."""
+        if not len(found.kinds):
+            return None
+        readings = self._read(picture, found, passes)
+        # The reader has seen fewer things that are not cards than the detector has, so both must believe in a mark.
+        presence = readings.kinds[np.arange(len(found.kinds)), found.kinds] * np.minimum(0.55 + found.scores, 1)
+        down, centre = readings.anchors[:, 1], readings.anchors[:, 2]
+        settled = Candidates(found.kinds, presence, np.stack([centre - down / 2, centre + down / 2], 1))
+        rows = [row for row in settled.nms() if presence[row] > 0.5]
+        return (settled[rows], readings[rows]) if rows else None
+
+    def groups(
+        self, pixels: Image, settings: DetectorSettings, scene: SceneState, may_flip: bool = True
+    ) -> list[Group]:
+        """The cards' marks, in the picture as it is once mirroring is undone."""
+        flipped = scene.mirrored
+        picture = Pyramid(cv2.flip(pixels, 1) if flipped else pixels)
+        scales = sorted({min(side / max(pixels.shape[:2]), 2.0) for side in settings.sides})
+        found = self._networks.detect(picture, scales, settings.min_score)
+        marks = []
+        if indices := self._confirmed(picture, found[found.kinds == INDEX], settings.passes):
+            glyphs = indices[1].glyphs[indices[0].scores > 0.9]
+            if may_flip:
+                _pool_mirroring(scene, glyphs, flipped)
+                if scene.mirrored != flipped:
+                    return self.groups(pixels, settings, scene, may_flip=False)
+            _pool_letters(scene, glyphs[:, 0])
+            marks = _marks(*indices, scene)
+        groups, faces = pair_indices(marks), found[found.kinds == FACE]
+        if not settings.every_face:
+            known = [group for group in groups if group.diagonal and group.confidence > 0.99]
+            centres = [complex(x, y) for x, y in faces.points.mean(1).tolist()]
+            faces = faces[[at for at, centre in enumerate(centres) if all(g.depth(centre) < 0.2 for g in known)]]
+        confirmed = self._confirmed(picture, faces, settings.passes)
+        return whole_cards(groups, _marks(*confirmed, scene) if confirmed else [])
+
+    def recognise(self, pixels: Image, settings: DetectorSettings, scene: SceneState) -> View:
+        cards, faint = list[SeenCard](), list[SeenCard]()
+        for group in self.groups(pixels, settings, scene):
+            card = _unflipped(seen_card(group), pixels.shape[1]) if scene.mirrored else seen_card(group)
+            (faint if group.faint else cards).append(card)
+        return View(tuple(cards), scene.mirrored, scene.v_rank, tuple(faint))
+
+
+def _marks(found: Candidates, readings: ReaderOutput, scene: SceneState) -> list[Detection]:
+    glyphs = readings.glyphs[:, 0] + 0.02 * readings.glyphs[:, 1]
+    ranks = glyphs @ _rank_table(scene.letters, scene.v_rank)
+    joint = readings.suits[:, :, None] * (ranks / ranks.sum(1, keepdims=True))[:, None]
+    probabilities = np.concatenate([joint[:, :, :13].reshape(-1, 52), joint[:, :, 13]], 1)
+    return list(
+        map(Detection, found.kinds == FACE, found.scores, probabilities, glyphs, readings.anchors, readings.quads)
+    )
+
+
+def _pool_mirroring(scene: SceneState, glyphs: Floats, flipped: bool) -> None:
+    if len(glyphs):
+        plain, mirrored = glyphs.sum(2).T + 1e-9
+        evidence = float(np.clip(np.log(mirrored / plain) - _MIRROR_PRIOR, -5, 5).sum())
+        scene.mirror = float(np.clip(0.7 * scene.mirror + (-evidence if flipped else evidence), -20, 20))
+
+
+def _pool_letters(scene: SceneState, glyphs: Floats) -> None:
+    if languages := {name for glyph, name in _TELLING.items() if (glyphs[:, GLYPHS.index(glyph)] > 0.95).any()}:
+        scene.inferred = languages.pop() if len(languages) == 1 else None
+
+
+def _unflipped(card: SeenCard, width: int) -> SeenCard:
+    quad = tuple((width - card.quad[at][0], card.quad[at][1]) for at in (1, 0, 3, 2))
+    return replace(card, quad=quad, indices=tuple((width - x, y) for x, y in card.indices))

@@ -1,0 +1,74 @@
+"""What every recogniser takes and gives."""
+
+import math
+from dataclasses import dataclass
+from typing import Protocol
+
+from fifthcard.core.errors import CardError
+from fifthcard.core.letters import LETTERS
+from fifthcard.vision.media.arrays import Image
+from fifthcard.vision.recognition.sightings import View
+
+_V_RANKS = {"french": 11, "dutch": 12}
+
+
+@dataclass(frozen=True)
+class DetectorSettings:
+    """How hard to look.
+
+    Attributes:
+        sides: The long sides, in pixels, at which the detector sees the picture.
+        min_score: The lowest detector score that is worth a reading.
+        passes: How often a doubtful mark is read, each time from where the last reading said that it is.
+        every_face: Read a card's face even when two of its indices leave no doubt.
+    """
+
+    sides: tuple[int, ...]
+    min_score: float
+    passes: int
+    every_face: bool
+
+
+PHOTO = DetectorSettings((1120, 560, 224), 0.2, 3, every_face=True)
+
+
+def frame_settings(card_height: float, longest: int) -> DetectorSettings:
+    """The cheapest settings that find cards this tall, or taller, in a video frame with this long side."""
+    side = max(448, min(64 * math.ceil(longest / card_height), 1152, round(1.4 * longest)))  # Cards of 64 pixels.
+    return DetectorSettings((side, 320, 160) if side > 640 else (side, round(side * 0.357)), 0.28, 2, every_face=False)
+
+
+class Recogniser(Protocol):
+    """Finds the cards in a BGR picture."""
+
+    def recognise(self, pixels: Image, settings: DetectorSettings, scene: "SceneState") -> View: ...
+
+
+@dataclass
+class SceneState:
+    """What is known about one camera and deck, and is pooled over a picture and over time.
+
+    Attributes:
+        letters: The deck's language, if the user has named it.
+        mirror: The evidence, in log-odds, that the picture is mirrored.
+        inferred: ``french`` or ``dutch``, if other letters seen have shown what a V would be.
+    """
+
+    letters: str | None = None
+    mirror: float = 0.0
+    inferred: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.letters is not None:
+            wanted = self.letters.lower()
+            self.letters = next((name for name, own in LETTERS.items() if wanted in (name, own.lower())), None)
+            if self.letters is None:
+                raise CardError(f"letters must be one of {', '.join(LETTERS)}, not {wanted!r}")
+
+    @property
+    def mirrored(self) -> bool:
+        return self.mirror > 2
+
+    @property
+    def v_rank(self) -> int | None:
+        return _V_RANKS.get(self.letters or self.inferred or "")

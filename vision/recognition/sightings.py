@@ -1,0 +1,92 @@
+"""What a recogniser reports about one picture."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from fifthcard.core.cards import DECK, Card
+
+Point = tuple[float, float]
+Quad = tuple[Point, ...]
+
+PLACES = {card: number for number, card in enumerate(DECK)}
+_OVERLAP = 0.55  # Card heights between centres.
+
+
+@dataclass(frozen=True)
+class SeenCard:
+    """One physical card, face up. Positions are in the picture's pixels.
+
+    Attributes:
+        card: Its name, or None if it cannot be read for sure.
+        confidence: The probability that ``guess`` is right.
+        quad: Its corners, clockwise, starting at one end of a short side.
+        indices: The centres of the corner indices found on it.
+        probabilities: The probability of each card of ``DECK``; empty if nothing is known beyond ``card``.
+        ambiguous: It is a clear V, which is a jack in French and a queen in Dutch.
+        whole: Most of its face is in view: the face itself was found, or two opposite indices were.
+        unchanged: In a video: that part of the picture still looks as it did in the first frame.
+    """
+
+    card: Card | None
+    confidence: float
+    quad: Quad
+    indices: tuple[Point, ...] = ()
+    probabilities: tuple[float, ...] = field(default=(), repr=False)
+    ambiguous: bool = False
+    unchanged: bool = False
+    whole: bool = True
+
+    @cached_property
+    def guess(self) -> Card | None:
+        """The likeliest name, sure or not."""
+        return self.card or (DECK[self.probabilities.index(max(self.probabilities))] if self.probabilities else None)
+
+    def chance(self, card: Card) -> float:
+        if self.probabilities:
+            return self.probabilities[PLACES[card]]
+        return float(card == self.card) if self.card else 1 / len(DECK)
+
+    @cached_property
+    def centre(self) -> Point:
+        return sum(x for x, _ in self.quad) / 4, sum(y for _, y in self.quad) / 4
+
+    @cached_property
+    def height(self) -> float:
+        a, b, c, d = self.quad
+        return max(1.0, (math.dist(a, d) + math.dist(b, c)) / 2)
+
+    def scaled(self, factor: float) -> "SeenCard":
+        quad, indices = (tuple((x * factor, y * factor) for x, y in points) for points in (self.quad, self.indices))
+        return replace(self, quad=quad, indices=indices)
+
+    def distance(self, other: "SeenCard") -> float:
+        """From centre to centre, in card heights."""
+        return math.dist(self.centre, other.centre) * 2 / (self.height + other.height)
+
+    def overlaps(self, other: "SeenCard") -> bool:
+        """Whether one card covers part of the other, as in a fan or a pile."""
+        return self.distance(other) < _OVERLAP
+
+    def shift(self, other: "SeenCard") -> float:
+        """How far the card has moved, in card heights: by its indices if it shows any, as they are the more exact."""
+        if not (self.indices and other.indices):
+            return self.distance(other)
+        nearest = min(math.dist(a, b) for a in self.indices for b in other.indices) / self.height
+        return min(nearest, self.distance(other) + 0.05)
+
+
+@dataclass(frozen=True)
+class View:
+    """The cards in one picture.
+
+    Attributes:
+        mirrored: The picture is a mirror image, so that the camera's left is on its right.
+        v_rank: What a V stands for, 11 or 12, once that is settled.
+        faint: Things that are somewhat like cards, but not enough to be reported as unreadable ones.
+    """
+
+    cards: tuple[SeenCard, ...] = ()
+    mirrored: bool = False
+    v_rank: int | None = None
+    faint: tuple[SeenCard, ...] = ()

@@ -1,0 +1,82 @@
+"""Runs a recogniser on a video: on keyframes only, at the size that the cards need."""
+
+from collections import deque
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from fifthcard.core.reasons import Code
+from fifthcard.vision.media.arrays import Image
+from fifthcard.vision.media.frames import Frame
+from fifthcard.vision.recognition.conditions import patch, trouble_in
+from fifthcard.vision.recognition.keyframes import CHANGE, Decision, KeyframeSelector, changed_pixels
+from fifthcard.vision.recognition.recogniser import DetectorSettings, Recogniser, SceneState, frame_settings
+from fifthcard.vision.recognition.sightings import SeenCard, View
+
+_SMALL = 1 / 7  # Large scenery says nothing about how far the trick's cards will be.
+_SHAKE = 4  # Thumbnail pixels.
+_WAKING = 2.0  # Seconds in which a camera may still be finding its exposure.
+_FAR, _SCAN_EVERY, _REMEMBER = 1 / 13, 0.5, 4.0  # A far card's share of the picture's long side; seconds.
+
+
+class VideoRecogniser:
+    """Keeps the view of one source up to date.
+
+    Attributes:
+        view: The cards in the last keyframe.
+        trouble: What, in that frame, stood in the way of reading cards.
+    """
+
+    def __init__(self, recogniser: Recogniser, letters: str | None = None) -> None:
+        self._recogniser, self._scene, self._keyframes = recogniser, SceneState(letters), KeyframeSelector()
+        self._opening: Image | None = None
+        self._scanned: Image | None = None
+        self._scanned_at, self._sizes = -_SCAN_EVERY, deque[tuple[float, float]]()
+        self.view = View()
+        self.trouble: Code | None = None
+
+    def update(self, frame: Frame, naming: bool) -> Decision:
+        """Take the next frame. ``naming`` says that a new card is still to be named, so that every frame counts."""
+        certain = all(card.confidence > 0.99 or (card.unchanged and not card.card) for card in self.view.cards)
+        decision = self._keyframes.decide(frame, naming, certain)
+        if decision is Decision.RECOGNISE:
+            self.view = self._recognise(frame)
+            self.trouble = trouble_in(frame, self.view)
+        return decision
+
+    def _recognise(self, frame: Frame) -> View:
+        if self._opening is None or (frame.time < _WAKING and _brightened(frame.thumbnail, self._opening)):
+            self._opening = frame.thumbnail
+        view = self._recogniser.recognise(frame.pixels, self._settings(frame), self._scene)
+        cards = tuple(replace(card, unchanged=_unchanged(card, frame, self._opening)) for card in view.cards)
+        faint = tuple(card for card in view.faint if not _unchanged(card, frame, self._opening))
+        small = _SMALL * frame.pixels.shape[1]
+        if heights := [card.height for card in cards if not card.unchanged or card.height < small]:
+            self._sizes.append((frame.time, min(heights)))
+        return replace(view, cards=cards, faint=faint)
+
+    def _settings(self, frame: Frame) -> DetectorSettings:
+        """Look at a small picture while cards are large, and now and then at a large one for cards that are far."""
+        while self._sizes and frame.time - self._sizes[0][0] > _REMEMBER:
+            self._sizes.popleft()
+        longest = max(frame.pixels.shape)
+        height = min((height for _, height in self._sizes), default=longest)
+        due = frame.time - self._scanned_at >= _SCAN_EVERY * (4 if self._sizes else 1)
+        if due and (self._scanned is None or changed_pixels(frame.thumbnail, self._scanned) > 1):
+            self._scanned_at, self._scanned, height = frame.time, frame.thumbnail, min(height, _FAR * longest)
+        return frame_settings(height, longest)
+
+
+def _brightened(thumbnail: Image, earlier: Image) -> bool:
+    """Whether nearly the whole picture has, which no card coming into view does."""
+    return bool(np.mean(cv2.subtract(thumbnail, earlier) > 10) > 0.8)
+
+
+def _unchanged(card: SeenCard, frame: Frame, opening: Image) -> bool:
+    """Whether the first frame already showed this. Clutter that passes for a card may have shifted with the camera."""
+    now = patch(frame.thumbnail, card, frame.pixels)
+    if card.card:
+        return bool(cv2.absdiff(now, patch(opening, card, frame.pixels)).max() < CHANGE + 5)
+    likeness = cv2.matchTemplate(patch(opening, card, frame.pixels, _SHAKE), now, cv2.TM_CCOEFF_NORMED)
+    return bool(likeness.max() > 0.94)
