@@ -1,6 +1,7 @@
 """Runs a source through the pipeline, and hands every step to the terminal, the window, the file and the peek page."""
 
 import json
+import logging
 import signal
 import sys
 import threading
@@ -22,7 +23,8 @@ from fifthcard.vision.media.recordings import Recording
 from fifthcard.vision.media.sources import Source
 from fifthcard.vision.media.writer import VideoWriter
 from fifthcard.vision.pipeline import Pipeline, Step
-from fifthcard.vision.trick.events import Command, Event
+from fifthcard.vision.trick.commands import Command
+from fifthcard.vision.trick.events import Event
 from fifthcard.window import Window, why_no_window
 
 _PROGRESS = "{percentage:3.0f}% |{bar}| {n:.0f} of {total:.0f} s, {remaining} left"
@@ -38,6 +40,7 @@ class ShowOptions:
     no_window: bool = False
     reveal: str = "auto"
     clean: bool = False
+    verbose: bool = False
     peek: bool = False
     lan: bool = False
     port: int | None = None
@@ -65,6 +68,18 @@ def _interruptions() -> Iterator[threading.Event]:
         yield stop
     finally:
         restore()
+
+
+@contextmanager
+def _logging_stories() -> Iterator[None]:
+    logger, handler = logging.getLogger("fifthcard"), logging.StreamHandler(sys.stderr)
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(logging.NOTSET)
 
 
 def _converted(step: Step) -> Step:
@@ -140,6 +155,8 @@ def perform(open_source: Callable[[], Source], convention: Convention, options: 
     cv2.setNumThreads(1)  # Frames are small jobs, and idle workers spin.
     on_cue = options.reveal == "cue"
     with ExitStack() as stack:
+        if options.verbose:
+            stack.enter_context(_logging_stories())
         source = stack.enter_context(closing(open_source()))
         if isinstance(source, Live) and source.name.startswith("camera"):
             click.echo("fifthcard: {} gives {}x{}".format(source.name, *source.size), err=True)

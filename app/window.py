@@ -8,12 +8,12 @@ from collections.abc import Callable
 
 import cv2
 
+from fifthcard.keys import Keys
 from fifthcard.vision.media.arrays import Image
-from fifthcard.vision.trick.events import Command
+from fifthcard.vision.trick.commands import Command
 
 _NAME = "fifthcard"
-_KEYS = "U undo, N new trick, R reverse, Space cue, F full screen, Q quit"
-_COMMANDS: dict[str, Command] = {"u": "undo", "\b": "undo", "n": "new", "r": "reverse", " ": "cue", "\r": "cue"}
+_KEYS = "U undo, N new, T table afresh, R reverse, S swap, E enter a card, Space cue, F full screen, Q quit"
 _LINGER = 2.0
 
 
@@ -39,7 +39,7 @@ class Window:
     """
 
     def __init__(self, send: Callable[[Command], None], live: bool, clean: bool) -> None:
-        self._send, self._live = send, live
+        self._keys, self._live = Keys(send), live
         self._began: float | None = None
         self._full = self._sized = self._appeared = self.closed = False
         os.environ.setdefault("QT_LOGGING_RULES", "*.warning=false")  # OpenCV's Qt ships no fonts, and says so often.
@@ -68,9 +68,9 @@ class Window:
 
     def _poll(self, milliseconds: int) -> None:
         key = chr(cv2.waitKey(milliseconds) & 0xFF).lower()
-        if key in _COMMANDS:
-            self._send(_COMMANDS[key])
-        elif key == "f":
+        if self._keys.take(key):
+            return
+        if key == "f":
             self._full = not self._full
             cv2.setWindowProperty(_NAME, cv2.WND_PROP_FULLSCREEN, cv2.WINDOW_FULLSCREEN * self._full)
         try:

@@ -3,6 +3,7 @@
 import socket
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -46,7 +47,7 @@ def _tricks(size: tuple[int, int], rate: int, shake: float) -> Iterator[Image]:
         script = random_script(seed, Convention(), (_STYLES[seed % len(_STYLES)], "none"))
         for actor in script.actors:
             actor.keys[-1] = actor.keys[-1]._replace(time=min(actor.keys[-1].time, script.duration))
-        script.duration += 4
+        script = replace(script, duration=script.duration + 4)
         yield from (pixels for _, pixels in Film(script, seed, Art(), size, shake).frames(rate))
 
 

@@ -10,8 +10,26 @@ class Code(StrEnum):
     CAMERA_LOST = auto()
     IMPOSSIBLE_ROW = auto()
     AMBIGUOUS_LETTER = auto()
+    UNREADABLE = auto()
+    MISSED_CARD = auto()
+    TOO_FEW_CARDS = auto()
+    TOO_MANY_CARDS = auto()
+    CARD_TWICE = auto()
+    NO_CLEAR_ORDER = auto()
+    UNCLEAR_DIRECTION = auto()
+    TWO_READINGS = auto()
+    MORE_MAY_COME = auto()
+    BAD_PICTURE = auto()
+    OTHER_READING = auto()
+    TRICK_OVER = auto()
+    NEW_TRICK = auto()
+    CARDS_IGNORED = auto()
+    EMPTY_SLOT = auto()
+    READING_FROM_LEFT = auto()
+    READING_FROM_RIGHT = auto()
 
 
+# A photo's reasons, and that for a fifth card that differs, name the particular cards instead.
 WORDS = {
     Code.TOO_DARK: "too dark: add light",
     Code.TOO_FAR: "too far: bring the cards closer",
@@ -19,4 +37,18 @@ WORDS = {
     Code.CAMERA_LOST: "camera lost: trying again",
     Code.IMPOSSIBLE_ROW: "impossible row: it names a card that is showing; check the order and the convention",
     Code.AMBIGUOUS_LETTER: "a V is a jack in French decks and a queen in Dutch ones; give --letters",
+    Code.UNREADABLE: "a card could not be read: show it again after the fourth",
+    Code.MISSED_CARD: "a card that went by too quickly may have been one of the four: show them again",
+    Code.TOO_MANY_CARDS: "more than four cards: clear the view and show four",
+    Code.CARD_TWICE: "that card is in another slot",
+    Code.NO_CLEAR_ORDER: "no clear order: show the cards one at a time, or together in one row",
+    Code.UNCLEAR_DIRECTION: "the row could be read from either end: lay it again, or press T to read it as it lies",
+    Code.TWO_READINGS: "the cards can be read in two ways: pause, and show the four again",
+    Code.MORE_MAY_COME: "waiting, in case another card follows",
+    Code.TRICK_OVER: "trick over",
+    Code.NEW_TRICK: "new trick",
+    Code.CARDS_IGNORED: "the cards in view are ignored: press T to read them afresh",
+    Code.EMPTY_SLOT: "there is no card in that slot",
+    Code.READING_FROM_LEFT: "rows now read from the left",
+    Code.READING_FROM_RIGHT: "rows now read from the right",
 }

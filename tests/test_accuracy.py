@@ -58,8 +58,10 @@ def test_real_photos_under_hard_conditions(cli, tmp_path):
 def test_real_clips(cli):
     result = score(cli, SHARED / "videos")
     assert (result["right"], result["wrong"], result["exact"]) == (22, 0, 1)
-    assert result["median_delay"] <= 0.15
-    assert result["worst_delay"] <= 0.5
+    assert result["median_likely_delay"] <= 0.15
+    assert result["median_delay"] <= 0.8
+    hard = score(cli, SHARED / "videos-hard")
+    assert (hard["right"], hard["wrong"]) == (1, 0)
 
 
 @needs_shared

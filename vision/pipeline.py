@@ -11,13 +11,13 @@ from fifthcard.vision.media.arrays import Image
 from fifthcard.vision.media.frames import Frame
 from fifthcard.vision.media.pictures import load_reduced
 from fifthcard.vision.recognition.edges import fitted
-from fifthcard.vision.recognition.keyframes import Decision
 from fifthcard.vision.recognition.loading import load_recogniser
 from fifthcard.vision.recognition.recogniser import PHOTO, Recogniser, SceneState
 from fifthcard.vision.recognition.sightings import View
 from fifthcard.vision.recognition.video import VideoRecogniser
 from fifthcard.vision.trick.assistant import Assistant
-from fifthcard.vision.trick.events import Command, Event
+from fifthcard.vision.trick.commands import Command
+from fifthcard.vision.trick.events import Event
 from fifthcard.vision.trick.hints import Hints
 from fifthcard.vision.trick.performance import Performance
 from fifthcard.vision.trick.reading import Reading, read_view
@@ -42,7 +42,7 @@ def read_file(path: Path, recogniser: Recogniser, convention: Convention, letter
 
 @dataclass(frozen=True)
 class Step:
-    """One frame, the cards in it and what happened. The frame is None while a live source is lost."""
+    """One frame, the cards in it and what happened. The frame is None while a live source is lost, and at the end."""
 
     frame: Frame | None
     view: View
@@ -75,7 +75,10 @@ class Pipeline:
         self._time = 0.0
 
     def run(self, frames: Iterable[Frame | None]) -> Iterator[Step]:
-        return map(self.step, frames)
+        """A step for each frame and, if the source ends on an unfinished thought, one more without a frame."""
+        yield from map(self.step, frames)
+        if events := self._role.finish():
+            yield Step(None, self._video.view, events)
 
     def events(self, frames: Iterable[Frame | None]) -> Iterator[Event]:
         return (event for step in self.run(frames) for event in step.events)
@@ -87,8 +90,9 @@ class Pipeline:
         self._hints.note(events)
         if frame:
             self._time = frame.time
-            decision = self._video.update(frame, self._role.naming(frame.time))
-            if decision is not Decision.SKIP:
-                events += self._role.update(frame.time, self._video.view, fresh=decision is not Decision.HOLD)
+            if frame.outage:
+                self._role.interrupt(frame.outage)
+            if self._video.update(frame):
+                events += self._role.update(frame.time, self._video.view)
         events += self._hints.update(self._time, self._video.trouble if frame else Code.CAMERA_LOST)
         return Step(frame, self._video.view, events)

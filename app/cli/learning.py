@@ -58,7 +58,7 @@ def convention(examples: tuple[str, ...], save: bool, convention: Convention) ->
     It asks about further rows until one convention is left, and saves that as the default.
     """
     if examples:
-        convention = _find(_examples(examples))
+        convention = _find(_examples(examples))._replace(order=convention.order)  # Examples say nothing of that.
     if examples or save:
         click.echo(
             f"Saved {convention.name} ({summary(convention)}) as the default, in {save_convention(convention)}\n"

@@ -11,6 +11,7 @@ from fifthcard.cli.options import PATH, as_json, choice, options, protect, seein
 from fifthcard.core.cards import join
 from fifthcard.core.conventions import CHOICES, Convention
 from fifthcard.core.errors import MediaError
+from fifthcard.core.reasons import Code
 
 if TYPE_CHECKING:
     from fifthcard.vision.trick.reading import Reading
@@ -24,6 +25,7 @@ _staging = options(
     outputs,
     click.option("--reveal", type=choice(["auto", "cue"]), default="auto", help="cue: hold the answer until Space."),
     click.option("--clean", is_flag=True, help="Draw only the answer, for a projector or OBS."),
+    click.option("--verbose", "-v", is_flag=True, help="Log the leading stories, and so why it reveals or waits."),
     click.option("--peek", is_flag=True, help="Serve the magician's secret page on this computer."),
     click.option("--lan", is_flag=True, help="Serve that page on the local network, for a phone."),
     click.option("--port", type=click.IntRange(0, 65535), help="The page's port. [default: 8765, or any that is free]"),
@@ -45,7 +47,8 @@ def watch(source: str, convention: Convention, **settings: Any) -> None:
 
     SOURCE is a camera's number (the default is 0), a video file or a stream's URL.
 
-    Keys: U undo, N new trick, R reverse the row, Space cue, F full screen, Q quit.
+    Keys: U undo, N new trick, T read the table afresh, R reverse the row, S 2 3 swap two slots, E 2 Q H enter a
+    slot's card, Space cue, F full screen, Q quit.
     """
     from fifthcard.show import ShowOptions, perform
     from fifthcard.vision.media.sources import open_source
@@ -137,7 +140,15 @@ def read(
             failed = True
             click.echo(f"fifthcard: {result}", err=True)
             if as_json:
-                click.echo(json.dumps({"image": str(image), **Reading((), None, str(result)).as_json(), "error": True}))
+                click.echo(
+                    json.dumps(
+                        {
+                            "image": str(image),
+                            **Reading((), None, str(result), code=Code.BAD_PICTURE).as_json(),
+                            "error": True,
+                        }
+                    )
+                )
         else:
             click.echo(
                 json.dumps({"image": str(image), **result.as_json()}) if as_json else f"{image}: {_described(result)}"

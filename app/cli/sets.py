@@ -70,7 +70,8 @@ def _videos(verdicts: list["Verdict"], every: bool) -> tuple[dict[str, Any], lis
     )
     if total["median_delay"] is not None:
         lines.append(
-            f"delay after card 4 rests: median {total['median_delay']:.2f} s, worst {total['worst_delay']:.2f} s"
+            f"delay after card 4 rests: median {total['median_delay']:.2f} s, worst {total['worst_delay']:.2f} s; "
+            f"to the likely card: median {total['median_likely_delay']:.2f} s"
         )
     return {**total, "clips": [asdict(verdict) | {"withheld": verdict.withheld} for verdict in listed]}, lines
 
@@ -81,6 +82,7 @@ def _videos(verdicts: list["Verdict"], every: bool) -> tuple[dict[str, Any], lis
 @click.option("--report", type=PATH, help="Write a web page with the confusion matrix and the missed photos.")
 @click.option("--min-exact", type=click.FloatRange(0, 1), help="Exit with 1 if a smaller share than this is exact.")
 @click.option("--performances", type=_COUNT, help="Instead of a SET, render this many performances and watch them.")
+@click.option("--simulate", is_flag=True, help="Follow those performances, and whole shows, without pixels.")
 @_art
 @_seed
 @seeing
@@ -91,6 +93,7 @@ def evaluate(
     report: Path | None,
     min_exact: float | None,
     performances: int | None,
+    simulate: bool,
     art: Path | None,
     seed: int,
     letters: str | None,
@@ -108,6 +111,8 @@ def evaluate(
 
     if (path is None) == (performances is None):
         raise click.UsageError("give either a SET or --performances")
+    if simulate and (path or art or model):
+        raise click.UsageError("--simulate goes with --performances, and uses no SET, --art or --model")
     clips = load_clips(path) if path else None
     if report and (
         clips or performances or report.suffix.lower() not in (".html", ".htm") or not report.parent.is_dir()
@@ -120,14 +125,17 @@ def evaluate(
         from tqdm import tqdm
 
         from fifthcard.datasets.rendering.art import load_art
-        from fifthcard.datasets.scoring.clips import judge_clip, judge_rendered
+        from fifthcard.datasets.scoring.clips import judge_clip, judge_rendered, judge_simulated
         from fifthcard.vision.pipeline import Pipeline
 
+        seeds = range(seed, seed + (performances or 0))
         pipeline = partial(Pipeline, convention, letters=letters, model=model)
         if clips:
             verdicts = on_all_cores(lambda clip: judge_clip(clip, pipeline()), clips)
+        elif simulate:
+            verdicts = (judge_simulated(number, convention) for number in seeds)
         else:
-            unseen, seeds = load_art(art, held_out=True), range(seed, seed + (performances or 0))
+            unseen = load_art(art, held_out=True)
             verdicts = on_all_cores(lambda number: judge_rendered(number, unseen, pipeline(), convention), seeds)
         bar = tqdm(verdicts, total=len(clips) if clips else performances, unit="video", disable=None, leave=False)
         result, lines = _videos(list(bar), every=bool(clips))

@@ -34,8 +34,9 @@ def _typed_or_seen(words: tuple[str, ...], letters: str | None) -> list[Card]:
     from fifthcard.vision.trick.reading import doubt_about
 
     reading = api.read(words[0], Convention(), letters=letters)
-    if doubt := doubt_about(reading.seen) if reading.seen else "no cards in view":
-        raise CardError(f"{words[0]}: {doubt}")
+    doubt = doubt_about(reading.seen)
+    if doubt or not reading.seen:
+        raise CardError(f"{words[0]}: {doubt[1] if doubt else 'no cards in view'}")
     click.echo(f"seen: {join(reading.cards)}", err=True)
     return reading.cards
 

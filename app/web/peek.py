@@ -9,15 +9,17 @@ import socket
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import TextIO, cast, get_args
+from typing import TextIO
 
 import ifaddr
 import segno
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from fifthcard.core.errors import MediaError
-from fifthcard.vision.trick.events import Board, Command, Event
+from fifthcard.core.errors import CardError, MediaError
+from fifthcard.vision.trick.board import Board
+from fifthcard.vision.trick.commands import Command
+from fifthcard.vision.trick.events import Event
 
 _PORT = 8765
 _HEARTBEAT = 0.7
@@ -54,8 +56,10 @@ def _state(board: Board) -> bytes:
         "slots": [card and str(card) for card in board.slots],
         "hidden": board.hidden and str(board.hidden),
         "name": board.hidden and board.hidden.name,
-        "held": board.hidden is not None and board.public_since is None,
+        "held": board.held,
+        "likely": board.likely and str(board.likely),
         "over": board.over,
+        "past": board.past and not board.held,
         "lost": board.lost,
         "verdict": board.verdict and board.verdict.event,
         "notes": [str(note) for note in (board.verdict, board.message, board.hint) if note],
@@ -120,9 +124,10 @@ class PeekServer:
         return response
 
     async def _command(self, request: web.Request) -> web.Response:
-        if (command := request.match_info["command"]) not in get_args(Command):
-            raise web.HTTPNotFound
-        self._send(cast(Command, command))
+        try:
+            self._send(Command.parse(request.match_info["command"].replace("-", " ")))
+        except CardError:
+            raise web.HTTPNotFound from None
         return web.Response(status=204)
 
     def close(self) -> None:

@@ -7,14 +7,7 @@ from fifthcard.core.cards import Card, distinct
 from fifthcard.core.conventions import Layout
 from fifthcard.core.errors import CardError, DatasetError
 from fifthcard.datasets.labelled.formats import read_json
-
-
-@dataclass(frozen=True)
-class Trick:
-    """``still_at`` is when the fourth card comes to rest, if that is known."""
-
-    layout: Layout
-    still_at: float | None = None
+from fifthcard.datasets.tricks import Trick
 
 
 @dataclass(frozen=True)
@@ -41,14 +34,15 @@ def load_clips(path: Path) -> list[Clip] | None:
     clips = []
     for name, entry in data.items():
         try:
-            tricks = None if entry["tricks"] is None else tuple(map(_trick, entry["tricks"]))
+            tricks = None if entry["tricks"] is None else tuple(_trick(trick, entry) for trick in entry["tricks"])
             clips.append(Clip(file.parent / name, tricks, tuple(distinct(entry.get("cards") or ()))))
         except (CardError, KeyError, TypeError, ValueError, AttributeError) as error:
             raise DatasetError(f"{file}: the entry for {name} is not valid: {error}") from None
     return clips
 
 
-def _trick(entry: dict[str, str]) -> Trick:
+def _trick(entry: dict[str, str], clip: dict[str, object]) -> Trick:
     still_at = entry.get("fourth_still_at")
     layout = Layout(tuple(distinct(entry["shown"], 4)), Card.parse(entry["hidden"]))
-    return Trick(layout, None if still_at is None else float(still_at))
+    may_withhold, corrected = (bool(entry.get(flag, clip.get(flag))) for flag in ("may_withhold", "corrected"))
+    return Trick(layout, None if still_at is None else float(still_at), may_withhold, corrected)

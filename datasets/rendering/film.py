@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from fifthcard.core.cards import Card
+from fifthcard.datasets.rendering.actors import VIEW, Actor, Key, Script, pose_of
 from fifthcard.datasets.rendering.art import Art
 from fifthcard.datasets.rendering.camera import motion_blur
 from fifthcard.datasets.rendering.canvas import Canvas, centred
@@ -14,7 +15,6 @@ from fifthcard.datasets.rendering.chance import Rng, log_uniform
 from fifthcard.datasets.rendering.decks import Deck, smudged
 from fifthcard.datasets.rendering.props import background, finger, hand, smooth_noise
 from fifthcard.datasets.rendering.scenes import tilt
-from fifthcard.datasets.rendering.scripts import VIEW, Actor, Key, Script, pose_of
 from fifthcard.vision.drawing.faces import Face, draw_back, draw_face, house_design
 from fifthcard.vision.media.arrays import Floats, Image, placement, project
 
@@ -74,15 +74,14 @@ class Film:
         if actor.held:
             canvas.cover(self._thumb, pose @ placement(-0.05, 0.58, 12, 0.6) @ centred(self._thumb), 0.3)
 
-    def _shoot(self, poses: list[Key | None], sway: Floats) -> Image:
+    def _shoot(self, poses: list[tuple[Actor, Key]], sway: Floats) -> Image:
         backdrop = self._backdrop
         if self._shake:
             shift = (self._view @ sway @ np.linalg.inv(self._view))[:2]
             backdrop = cv2.warpAffine(backdrop, shift, backdrop.shape[1::-1], borderMode=cv2.BORDER_REFLECT)
         canvas = Canvas(backdrop)
-        for actor, key in zip(self._script.actors, poses):
-            if key:
-                self._draw(canvas, actor, key, self._view @ sway)
+        for actor, key in poses:
+            self._draw(canvas, actor, key, self._view @ sway)
         pixels = cv2.transform(canvas.pixels, self._gains)
         return cv2.GaussianBlur(pixels, (0, 0), self._softness) if self._softness > 0.4 else pixels
 
@@ -91,9 +90,9 @@ class Film:
         last_state, clean = None, self._backdrop
         for number in range(round(self._script.duration * rate)):
             time = number / rate
-            poses = [actor.key_at(time) for actor in self._script.actors]
+            poses = self._script.poses_at(time)
             sway = placement(*self._shake * np.sin(np.array([5.3, 7.1, 3.7]) * time) * (1, 1, 20))
-            state = [key and (key[1:], time < a.smudged_until) for a, key in zip(self._script.actors, poses)]
+            state = [(actor, key[1:], time < actor.smudged_until) for actor, key in poses]
             if state != last_state or self._shake:
                 clean, last_state = self._shoot(poses, sway), state
             start = int(self._rng.integers(64))

@@ -1,64 +1,25 @@
-"""Seeded scripts of performances: who moves where and when, and what should be revealed. No pixels.
-
-Places are in card heights from the middle of the view, which reaches 2.2 to each side and 1.24 up and down.
-"""
+"""Seeded scripts of single tricks, in each style of showing and with each slip of the hand or the eye."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
 from fifthcard.core.cards import DECK, Card
 from fifthcard.core.conventions import Convention, Layout, layouts
+from fifthcard.datasets.rendering.actors import Actor, Key, Script
 from fifthcard.datasets.rendering.chance import Rng, pick
+from fifthcard.datasets.rendering.habits import HABITS, habit_script
 from fifthcard.datasets.rendering.scenes import spread
-from fifthcard.vision.media.arrays import Floats, placement
+from fifthcard.datasets.tricks import Trick
+from fifthcard.vision.media.arrays import placement
 
-VIEW = (4.4, 2.475)
 _BELOW = 2.0
 
 
-class Key(NamedTuple):
-    """A pose at one time. ``facing`` goes from 1, face up, through 0, edge on, to -1."""
-
-    time: float
-    x: float
-    y: float
-    degrees: float = 0.0
-    facing: float = 1.0
-    scale: float = 1.0
-
-
 @dataclass
-class Actor:
-    """A card, a face-down card (``card`` is None) or a hand, in view from its first key to its last.
-
-    Attributes:
-        held: A thumb lies on it.
-        smudged_until: Its indices cannot be read before this time.
-    """
-
-    card: Card | None
-    keys: list[Key]
-    is_hand: bool = False
-    held: bool = False
-    smudged_until: float = 0.0
-
-    def key_at(self, time: float) -> Key | None:
-        if not self.keys[0].time <= time <= self.keys[-1].time:
-            return None
-        times, *columns = zip(*self.keys)
-        return Key(time, *(float(np.interp(time, times, column)) for column in columns))
-
-
-def pose_of(key: Key) -> Floats:
-    return np.asarray(placement(key.x, key.y, key.degrees, key.scale) @ np.diag([max(abs(key.facing), 0.03), 1, 1]))
-
-
-@dataclass
-class Script:
-    """One performance, with its actors from the bottom up.
+class _Draft:
+    """A script of one trick in the making, with its actors from the bottom up.
 
     Attributes:
         trick: What the assistant meant.
@@ -73,6 +34,10 @@ class Script:
     legal: bool = True
     fourth_at: float = 0.0
     duration: float = 0.0
+
+    def finished(self) -> Script:
+        tricks = [Trick(self.trick, self.fourth_at, may_withhold=not self.legal)]
+        return Script(f"{self.style}, {self.slip}", self.actors, tricks, self.duration)
 
 
 _LATER = 1000.0
@@ -93,8 +58,8 @@ def _row(rng: Rng, cards: int = 4, layout: str = "row") -> list[Key]:
     return [Key(0, p[0, 2], p[1, 2], np.degrees(np.arctan2(p[1, 0], p[0, 0])), 1, np.hypot(*p[:2, 0])) for p in poses]
 
 
-def _dealt(places: Callable[[Rng], list[Key]]) -> Callable[[Script, Rng, float], None]:
-    def play(script: Script, rng: Rng, pace: float) -> None:
+def _dealt(places: Callable[[Rng], list[Key]]) -> Callable[[_Draft, Rng, float], None]:
+    def play(script: _Draft, rng: Rng, pace: float) -> None:
         for number, (card, place) in enumerate(zip(script.trick.shown, places(rng))):
             start, move = 0.5 + number * pace, min(0.25, pace * 0.3)
             away = place._replace(time=start, x=place.x + 0.4, y=_BELOW + 0.2, degrees=place.degrees + 12)
@@ -113,12 +78,12 @@ def _anywhere(rng: Rng) -> list[Key]:
     return [Key(0, (x - 1) * 1.25, (y - 0.5) * 1.2, rng.normal(0, 14)) for x, y in cells]
 
 
-def _one_by_one(script: Script, rng: Rng, pace: float) -> None:
+def _one_by_one(script: _Draft, rng: Rng, pace: float) -> None:
     script.actors += [_shown(card, rng, 0.5 + number * pace, pace) for number, card in enumerate(script.trick.shown)]
     script.fourth_at = script.actors[-1].keys[1].time
 
 
-def _turned(script: Script, rng: Rng, pace: float) -> None:
+def _turned(script: _Draft, rng: Rng, pace: float) -> None:
     for number, (card, place) in enumerate(zip(script.trick.shown, _row(rng)[:: pick(rng, [1, -1])])):
         start = 0.5 + number * pace
         script.fourth_at = start + min(0.3, pace * 0.5)
@@ -126,10 +91,10 @@ def _turned(script: Script, rng: Rng, pace: float) -> None:
         script.actors.append(Actor(card, [place._replace(time=time, facing=facing) for time, facing in moments]))
 
 
-def _together(layout: str) -> Callable[[Script, Rng, float], None]:
+def _together(layout: str) -> Callable[[_Draft, Rng, float], None]:
     """The whole row comes in at once, from below or from a side; a row may have a face-down fifth card."""
 
-    def play(script: Script, rng: Rng, pace: float) -> None:
+    def play(script: _Draft, rng: Rng, pace: float) -> None:
         cards = [*script.trick.shown, *[None] * (layout == "row" and rng.random() < 0.4)]
         dx, dy = pick(rng, [(0, 2.4), (0, 2.4), (4.4, 0), (-4.4, 0)])
         script.fourth_at = 0.5 + pace * pick(rng, [0.01, 0.5, 1.5])
@@ -142,7 +107,7 @@ def _together(layout: str) -> Callable[[Script, Rng, float], None]:
     return play
 
 
-def _uncovered(script: Script, rng: Rng, pace: float) -> None:
+def _uncovered(script: _Draft, rng: Rng, pace: float) -> None:
     """An arm lies along the row and is drawn off to one side."""
     places, way = _row(rng), pick(rng, [1, -1])
     script.fourth_at = 0.6 + 2.5 * pace
@@ -153,7 +118,7 @@ def _uncovered(script: Script, rng: Rng, pace: float) -> None:
         script.actors.append(Actor(None, keys, is_hand=True))
 
 
-STYLES: dict[str, Callable[[Script, Rng, float], None]] = {
+STYLES: dict[str, Callable[[_Draft, Rng, float], None]] = {
     "one by one": _one_by_one,
     "pile": _dealt(_pile),
     "row from the left": _dealt(_row),
@@ -182,15 +147,16 @@ SLIPS = {
     "impossible": ("one by one", "row from the left", "row at once"),
 }
 CASES = [(style, slip) for slip, styles in SLIPS.items() for style in styles]
+CASES += [("habit", name) for name in HABITS]
 
 
-def _delay(actors: list[Actor], script: Script, seconds: float) -> None:
+def _delay(actors: list[Actor], script: _Draft, seconds: float) -> None:
     for actor in actors:
         actor.keys = [key._replace(time=key.time + seconds) for key in actor.keys]
     script.fourth_at += seconds
 
 
-def _slip(script: Script, rng: Rng, pace: float, stray: Card) -> None:
+def _slip(script: _Draft, rng: Rng, pace: float, stray: Card) -> None:
     cards, which = script.actors[:4], int(rng.integers(3))
     if script.slip == "shown twice":
         script.actors.append(_shown(script.trick.shown[rng.integers(which + 1)], rng, cards[which].keys[-1].time, pace))
@@ -228,6 +194,8 @@ def random_script(seed: int, convention: Convention, case: tuple[str, str] | Non
     """A performance of the given style and slip; by default successive seeds go through all ``CASES`` in turn."""
     rng = np.random.default_rng([3, seed])
     style, slip = case or CASES[seed % len(CASES)]
+    if style == "habit":
+        return habit_script(seed, convention, [slip])
     while True:
         stray, *hand = (DECK[at] for at in rng.permutation(52)[:6])
         trick = pick(rng, layouts(hand, convention))
@@ -236,21 +204,21 @@ def random_script(seed: int, convention: Convention, case: tuple[str, str] | Non
         if (slip == "impossible") == (convention.hidden(trick.shown) is None):
             break
     script, pace = (
-        Script(style, slip, trick, legal=slip != "impossible"),
+        _Draft(style, slip, trick, legal=slip != "impossible"),
         0.3 if slip == "fast" else rng.uniform(0.55, 0.9),
     )
     STYLES[style](script, rng, pace)
     _slip(script, rng, pace, stray)
     script.duration = max(script.duration, script.fourth_at + 1.2)
-    return script
+    return script.finished()
 
 
 def demo_script(seed: int, convention: Convention) -> Script:
     """An unhurried row, clear of the overlay, with time left to enjoy the reveal."""
     rng = np.random.default_rng([5, seed])
     trick = pick(rng, layouts([DECK[at] for at in rng.permutation(52)[:5]], convention))
-    script = Script("row from the left", "none", trick)
+    script = _Draft("row from the left", "none", trick)
     places = [Key(0, 0.84 * at - 1.55, -0.22 + rng.normal(0, 0.02), rng.normal(0, 2.5)) for at in range(4)]
     _dealt(lambda _: places)(script, rng, 1.0)
-    script.duration = script.fourth_at + 3
-    return script
+    script.duration = script.fourth_at + 3.5
+    return script.finished()

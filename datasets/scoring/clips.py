@@ -8,14 +8,20 @@ from statistics import median
 from fifthcard.core.cards import Card
 from fifthcard.core.conventions import Convention
 from fifthcard.core.errors import MediaError
-from fifthcard.datasets.labelled.clips import Clip, Trick
+from fifthcard.datasets.labelled.clips import Clip
 from fifthcard.datasets.rendering.art import Art
 from fifthcard.datasets.rendering.film import Film
+from fifthcard.datasets.rendering.habits import show_script
 from fifthcard.datasets.rendering.scripts import random_script
+from fifthcard.datasets.rendering.simulation import simulated_views
+from fifthcard.datasets.tricks import Trick
 from fifthcard.vision.media.frames import Frame
 from fifthcard.vision.media.sources import open_source
 from fifthcard.vision.pipeline import Pipeline
 from fifthcard.vision.trick.events import Event
+from fifthcard.vision.trick.performance import Performance
+
+_SHOW_EVERY = 5
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,7 @@ class Verdict:
 
     Attributes:
         delays: For each right reveal, the seconds after the fourth card came to rest; negative if before.
+        likely_delays: The same for the magician's first guess at it.
         in_order: For a clip judged by its cards alone: whether those reported came in the labelled order.
     """
 
@@ -32,6 +39,7 @@ class Verdict:
     right: int = 0
     wrong: int = 0
     delays: tuple[float, ...] = ()
+    likely_delays: tuple[float, ...] = ()
     in_order: bool | None = None
     error: str | None = None
 
@@ -45,17 +53,29 @@ class Verdict:
 
 
 def judge(name: str, events: Iterable[Event], tricks: Sequence[Trick], error: str | None = None) -> Verdict:
-    """A reveal is right if it is that of a labelled trick later than the last one revealed."""
-    left, right, wrong, delays = list(tricks), 0, 0, []
-    for event in (event for event in events if event.event == "reveal"):
+    """A reveal is right if it is that of a labelled trick later than the last one revealed.
+
+    A trick that may be withheld counts only if it was revealed.
+    """
+    left, revealed, wrong, unmatched = list(tricks), list[Trick](), 0, 0
+    delays, likely_delays, guessed_at = [], [], dict[object, float]()
+    for event in events:
+        if event.event in ("likely", "reveal"):
+            guessed_at.setdefault(event.shown, event.time)
+        if event.event != "reveal":
+            continue
         at = next((at for at, trick in enumerate(left) if trick.layout == (event.shown, event.hidden)), None)
         if at is None:
-            wrong += 1
+            unmatched += 1
             continue
-        if (still_at := left[at].still_at) is not None:
-            delays.append(round(event.time - still_at, 3))
-        right, left = right + 1, left[at + 1 :]
-    return Verdict(name, len(tricks), right, wrong, tuple(delays), error=error)
+        trick, left = left[at], left[at + 1 :]
+        wrong, unmatched = wrong + (0 if trick.corrected else unmatched), 0
+        revealed.append(trick)
+        if trick.still_at is not None:
+            delays.append(round(event.time - trick.still_at, 3))
+            likely_delays.append(round(guessed_at[event.shown] - trick.still_at, 3))
+    due = sum(not trick.may_withhold or trick in revealed for trick in tricks)
+    return Verdict(name, due, len(revealed), wrong + unmatched, tuple(delays), tuple(likely_delays), error=error)
 
 
 def _in_order(events: Iterable[Event], cards: Sequence[Card]) -> bool:
@@ -80,15 +100,20 @@ def judge_rendered(seed: int, art: Art, pipeline: Pipeline, convention: Conventi
     """Film the performance of this seed and watch it."""
     script = random_script(seed, convention)
     frames = (Frame.of(pixels, time) for time, pixels in Film(script, seed, art).frames())
-    events = list(pipeline.events(frames))
-    if not script.legal:  # Seeing through a slip to the card that was meant is no fault.
-        events = [event for event in events if (event.shown, event.hidden) != script.trick]
-    name = f"{seed}: {script.style}, {script.slip}"
-    return judge(name, events, [Trick(script.trick, script.fourth_at)] * script.legal)
+    return judge(f"{seed}: {script.name}", pipeline.events(frames), script.tricks)
+
+
+def judge_simulated(seed: int, convention: Convention) -> Verdict:
+    """Follow the performance of this seed without pixels. Every fifth is a whole show."""
+    script = random_script(seed, convention) if seed % _SHOW_EVERY else show_script(seed, convention)
+    performance = Performance(convention)
+    events = [event for time, view in simulated_views(script, seed) for event in performance.update(time, view)]
+    return judge(f"{seed}: {script.name}", events + performance.finish(), script.tricks)
 
 
 def totals(verdicts: Sequence[Verdict]) -> dict[str, float | None]:
     delays = [delay for verdict in verdicts for delay in verdict.delays]
+    likely_delays = [delay for verdict in verdicts for delay in verdict.likely_delays]
     return {
         "videos": len(verdicts),
         "exact": sum(verdict.exact for verdict in verdicts) / len(verdicts),
@@ -97,5 +122,6 @@ def totals(verdicts: Sequence[Verdict]) -> dict[str, float | None]:
             for name in ("tricks", "right", "withheld", "wrong")
         },
         "median_delay": round(median(delays), 3) if delays else None,
+        "median_likely_delay": round(median(likely_delays), 3) if delays else None,
         "worst_delay": max(delays, default=None),
     }

@@ -24,7 +24,7 @@ from fifthcard.vision.drawing.sprites import (
 )
 from fifthcard.vision.media.arrays import Colour, Floats, Image
 from fifthcard.vision.recognition.sightings import SeenCard
-from fifthcard.vision.trick.events import Board
+from fifthcard.vision.trick.board import Board
 from fifthcard.vision.trick.reading import Reading
 
 _TURN = 0.6  # Seconds that the hidden card takes to turn face up.

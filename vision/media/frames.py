@@ -29,12 +29,14 @@ class Frame:
     Attributes:
         thumbnail: A grey copy of size ``THUMBNAIL``, for telling whether anything has moved.
         sound: The packets of sound that came just before it.
+        outage: The seconds for which a live source was lost just before it, which ``time`` does not count.
     """
 
     time: float
     thumbnail: Image
     _convert: Callable[[], Image]
     sound: list[Any] = field(default_factory=list)
+    outage: float = 0.0
 
     @classmethod
     def of(cls, pixels: Image, time: float = 0.0) -> "Frame":

@@ -20,6 +20,8 @@ from fifthcard.vision.media.containers import STREAM_OPTIONS, open_container, re
 from fifthcard.vision.media.frames import Frame, Unpacker
 
 _log = logging.getLogger(__name__)
+_LOST_AFTER = 1.0  # Seconds without a frame.
+_FLOWING_FOR = 0.15  # Seconds for which frames must come before a lost source counts as back.
 _ADVICE = {
     "darwin": "allow it in System Settings > Privacy & Security > Camera",
     "win32": "allow it in Settings > Privacy & security > Camera",
@@ -29,7 +31,7 @@ _ADVICE = {
 class Live:
     """A camera or stream. Only the newest frame is given, and None every so often while the source is lost.
 
-    Time stands still while it is lost, so that no trick times out meanwhile.
+    Time stands still while it is lost, and the next frame says for how long that was.
     """
 
     live, sound, origin, rate, duration = True, None, 0.0, 30.0, None
@@ -71,21 +73,27 @@ class Live:
 
     def frames(self) -> Generator[Frame | None, None, None]:
         self._thread.start()
-        time, last = 0.0, clock.monotonic()
+        time, last, returning = 0.0, clock.monotonic(), list[float]()
         while True:
             with self._arrival:
                 self._arrival.wait_for(lambda: self._newest, 0.1)
                 frame, self._newest = self._newest, None
             now = clock.monotonic()
+            silence = now - last
+            if frame and silence >= _LOST_AFTER:
+                # A decoder gives up its last frames when a stream dies, which is no sign of life.
+                returning = [*(moment for moment in returning if now - moment < _LOST_AFTER), now]
+                frame = frame if now - returning[0] >= _FLOWING_FOR else None
             if frame:
-                time += now - last if now - last < 1 else 0.1
+                frame.outage = silence if silence >= _LOST_AFTER else 0.0
+                time += 0.1 if frame.outage else silence
                 frame.time, last = time, now
                 yield frame
             elif self._failure:
                 raise self._failure
-            elif now - last > self._patience:
+            elif silence > self._patience:
                 raise MediaError(f"{self.name} was lost, and did not come back within {self._patience:.0f} s")
-            elif now - last >= 1:
+            elif silence >= _LOST_AFTER:
                 yield None
 
     def close(self) -> None:

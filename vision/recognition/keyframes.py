@@ -20,7 +20,6 @@ class Decision(Enum):
     """What to do with a frame."""
 
     RECOGNISE = auto()
-    REPEAT = auto()  # The same picture would give the same sure reading, so the last view counts as evidence again.
     HOLD = auto()  # The last view still holds.
     SKIP = auto()  # The picture has changed, but the last keyframe is too recent.
 
@@ -42,7 +41,7 @@ class KeyframeSelector:
             changed = changed_pixels(frame.thumbnail, self._keyframe)
             busy, still = changed > _BUSY_SHARE * frame.thumbnail.size, changed <= 1
             if naming and certain and still:
-                return Decision.REPEAT
+                return Decision.HOLD  # The same picture would give the same reading.
             if naming:
                 interval = _URGENT if busy or not certain else _BUSY
             else:

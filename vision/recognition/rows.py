@@ -48,6 +48,12 @@ def _places(cards: Sequence[SeenCard]) -> list[complex]:
     return [place(card, quad[best]) for card, quad in zip(cards, quads)]
 
 
+def row_steps(row: Sequence[SeenCard]) -> list[float]:
+    """From each card of a row or fan to the next, in card heights."""
+    steps = zip(pairwise(_places(row)), pairwise(row))
+    return [abs(there - here) * 2 / (a.height + b.height) for (here, there), (a, b) in steps]
+
+
 def row_order(cards: Sequence[SeenCard], backwards: bool = False) -> list[int] | None:
     """The positions in ``cards`` from the picture's left to its right, or None if they form no clear row or fan."""
     if len(cards) < 2:

@@ -10,6 +10,7 @@ Point = tuple[float, float]
 Quad = tuple[Point, ...]
 
 PLACES = {card: number for number, card in enumerate(DECK)}
+_CENTRE_ERROR = 0.35  # Card heights, for an outline that hangs from one index.
 _OVERLAP = 0.55  # Card heights between centres.
 
 
@@ -73,7 +74,8 @@ class SeenCard:
         if not (self.indices and other.indices):
             return self.distance(other)
         nearest = min(math.dist(a, b) for a in self.indices for b in other.indices) / self.height
-        return min(nearest, self.distance(other) + 0.05)
+        distance = self.distance(other)  # The nearest indices may be those of opposite corners.
+        return min(max(nearest, distance - _CENTRE_ERROR), distance + 0.05)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """Runs a recogniser on a video: on keyframes only, at the size that the cards need."""
 
-from collections import deque
+from collections import Counter, deque
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
+from fifthcard.core.cards import Card
 from fifthcard.core.reasons import Code
 from fifthcard.vision.media.arrays import Image
 from fifthcard.vision.media.frames import Frame
@@ -16,6 +17,7 @@ from fifthcard.vision.recognition.sightings import SeenCard, View
 
 _SMALL = 1 / 7  # Large scenery says nothing about how far the trick's cards will be.
 _SHAKE = 4  # Thumbnail pixels.
+_NAMING = 0.2  # Seconds after a new sighting in which every frame counts.
 _WAKING = 2.0  # Seconds in which a camera may still be finding its exposure.
 _FAR, _SCAN_EVERY, _REMEMBER = 1 / 13, 0.5, 4.0  # A far card's share of the picture's long side; seconds.
 
@@ -33,17 +35,20 @@ class VideoRecogniser:
         self._opening: Image | None = None
         self._scanned: Image | None = None
         self._scanned_at, self._sizes = -_SCAN_EVERY, deque[tuple[float, float]]()
+        self._naming_until = 0.0
         self.view = View()
         self.trouble: Code | None = None
 
-    def update(self, frame: Frame, naming: bool) -> Decision:
-        """Take the next frame. ``naming`` says that a new card is still to be named, so that every frame counts."""
+    def update(self, frame: Frame) -> bool:
+        """Take the next frame, and say whether ``view`` describes it."""
         certain = all(card.confidence > 0.99 or (card.unchanged and not card.card) for card in self.view.cards)
-        decision = self._keyframes.decide(frame, naming, certain)
+        decision = self._keyframes.decide(frame, frame.time < self._naming_until, certain)
         if decision is Decision.RECOGNISE:
-            self.view = self._recognise(frame)
+            before, self.view = self.view, self._recognise(frame)
             self.trouble = trouble_in(frame, self.view)
-        return decision
+            if _names(self.view) - _names(before):
+                self._naming_until = frame.time + _NAMING
+        return decision is not Decision.SKIP
 
     def _recognise(self, frame: Frame) -> View:
         if self._opening is None or (frame.time < _WAKING and _brightened(frame.thumbnail, self._opening)):
@@ -66,6 +71,10 @@ class VideoRecogniser:
         if due and (self._scanned is None or changed_pixels(frame.thumbnail, self._scanned) > 1):
             self._scanned_at, self._scanned, height = frame.time, frame.thumbnail, min(height, _FAR * longest)
         return frame_settings(height, longest)
+
+
+def _names(view: View) -> Counter[Card | None]:
+    return Counter(seen.card for seen in view.cards if seen.card or not seen.unchanged)
 
 
 def _brightened(thumbnail: Image, earlier: Image) -> bool:

@@ -1,6 +1,6 @@
-"""The event stream of a performance, and the board that any display folds it into."""
+"""The event stream of a performance."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Literal
 
 from fifthcard.core.cards import Card, join
@@ -10,6 +10,7 @@ Kind = Literal[
     "card",
     "unreadable",
     "removed",
+    "likely",
     "reveal",
     "cue",
     "withheld",
@@ -20,7 +21,6 @@ Kind = Literal[
     "peek",
     "layout",
 ]
-Command = Literal["undo", "new", "reverse", "cue"]
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,8 @@ class Event:
                 return f"card {self.position} removed"
             case "reveal" if self.shown and self.hidden:
                 return f"{join(self.shown)} -> {self.hidden}, the {self.hidden.name}"
+            case "likely" if self.shown:
+                return f"likely: {self.hidden}"
             case "layout" if self.shown:
                 return f"hide {self.hidden} and show {join(self.shown)}"
             case "confirmed":
@@ -71,52 +73,3 @@ class Event:
             case "hint" if not self.reason:
                 return "hint: resolved"
         return ": ".join(filter(None, (self.event, self.reason or self.url)))
-
-
-@dataclass(frozen=True)
-class Board:
-    """What a display shows, after some events.
-
-    Attributes:
-        slots: The cards so far; None for one that could not be read.
-        public_since: When the audience was first allowed to see ``hidden``.
-        verdict: The ``confirmed`` or ``differs`` event for the real fifth card.
-        lost: The source gives no frames.
-        over: The trick has ended; its answer stays up until the next one begins.
-    """
-
-    slots: tuple[Card | None, ...] = ()
-    hidden: Card | None = None
-    public_since: float | None = None
-    verdict: Event | None = None
-    message: str | None = None
-    hint: str | None = None
-    lost: bool = False
-    over: bool = False
-
-    def after(self, event: Event) -> "Board":
-        at, blank = (event.position or 1) - 1, Board(hint=self.hint, lost=self.lost)
-        match event.event:
-            case "card" | "unreadable":
-                kept = () if self.over else self.slots
-                slots = (*kept[:at], event.card, *kept[at + 1 :])
-                pending = self.message if None in slots else None
-                return replace(blank, slots=slots, message=pending if event.card else str(event))
-            case "removed":
-                return replace(blank, slots=self.slots[:at])
-            case "reveal":
-                since = None if event.held else event.time
-                return replace(blank, slots=event.shown or (), hidden=event.hidden, public_since=since)
-            case "layout":
-                return replace(blank, slots=event.shown or (), message=str(event))
-            case "cue":
-                return replace(self, public_since=event.time)
-            case "withheld":
-                return replace(blank, slots=self.slots, message=event.reason)
-            case "confirmed" | "differs":
-                return replace(self, verdict=event)
-            case "reset":
-                return replace(self, over=True) if event.hidden else replace(blank, message=f"reset: {event.reason}")
-            case "hint":
-                return replace(self, hint=event.reason, lost=event.code is Code.CAMERA_LOST)
-        return self

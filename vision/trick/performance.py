@@ -1,21 +1,27 @@
-"""The trick's logic: times, views and commands in, events out. No pixels and no clock."""
+"""Follows a show: times, views and commands in, events out. No pixels and no clock."""
 
-from fifthcard.core.cards import DECK, SUITS, Card
+import logging
+import math
+from functools import partial
+
 from fifthcard.core.conventions import Convention
 from fifthcard.core.explanations import other_readings
-from fifthcard.core.reasons import WORDS, Code
+from fifthcard.core.reasons import Code
 from fifthcard.vision.recognition.rows import reads_backwards
 from fifthcard.vision.recognition.sightings import View
-from fifthcard.vision.trick.events import Command, Event
-from fifthcard.vision.trick.lineup import Lineup, in_view, line_up, one_out, stand_in, taking_part
-from fifthcard.vision.trick.track import Track
+from fifthcard.vision.trick import tuning
+from fifthcard.vision.trick.announcer import Announcer
+from fifthcard.vision.trick.answer import Answer
+from fifthcard.vision.trick.commands import Command, edit
+from fifthcard.vision.trick.costs import Evidence
+from fifthcard.vision.trick.events import Event
+from fifthcard.vision.trick.stories import Story, tell
 from fifthcard.vision.trick.tracker import Tracker
+from fifthcard.vision.trick.verdict import Verdict, ripe_at, weigh
+from fifthcard.vision.trick.visits import Role, Visit
 
-ENDS_AFTER = 3.0
-ABANDONED_AFTER = 15.0
-_CROWD_CLEARS_AFTER = 1.0
-_AFRESH_AFTER = 0.7
-_PATIENCE = 0.5  # How long a card that is in view may stay unread before its slot says so.
+_log = logging.getLogger(__name__)
+_LOGGED_STORIES = 4
 
 
 class Performance:
@@ -27,234 +33,187 @@ class Performance:
 
     def __init__(self, convention: Convention, on_cue: bool = False) -> None:
         self._convention, self._on_cue = convention, on_cue
-        self._tracker = Tracker()
-        self._reversed, self._mirrored = False, False
-        self._scenery: set[Track] = set()
-        self._dismissed: dict[Track, float] = {}  # With the last time at which each was known to be there.
-        self._answer: Event | None = None
-        self._uncued = self._awaiting_fifth = False
-        self._last_card_at = 0.0
-        self._begin()
+        self._tracker, self._announcer = Tracker(), Announcer()
+        self._reversed = self._mirrored = False
+        self._lost = self._leading_since = 0.0
+        self._outages: tuple[tuple[float, float], ...] = ()
+        self._answer: Answer | None = None
+        self._told: object = None
+        self._stories: list[Story] = []
+        self._verdict = Verdict(Story((), ()), None, [])
 
-    def _begin(self) -> None:
-        self._slots: list[Card | None] = []
-        self._lineup = Lineup([])
-        self._solved = False
-        self._withheld: str | None = None
-        self._asked_at: float | None = None
-        self._late_fifth: Card | None = None
-        self._accounted: set[Track] = set()
+    @property
+    def _now(self) -> float:
+        """The logic's clock, which unlike the source's runs on while the camera is lost."""
+        return self._announcer.time + self._lost
 
-    def naming(self, time: float) -> bool:
-        return self._tracker.naming(time)
+    @property
+    def _current(self) -> Answer | None:
+        return self._answer if self._answer and not self._answer.over else None
 
-    def update(self, time: float, view: View, fresh: bool = True) -> list[Event]:
-        """Take the cards seen at this time. ``fresh`` is False when the last view is repeated for a still picture."""
-        self._mirrored = view.mirrored
-        self._tracker.update(time, view, fresh)
-        self._forget(time, view)
-        return self._advance(time)
+    def update(self, time: float, view: View) -> list[Event]:
+        self._announcer.time, self._mirrored = time, view.mirrored
+        self._tracker.update(self._now, view)
+        return self._advance(self._now)
+
+    def interrupt(self, seconds: float) -> None:
+        """Take note that the camera has been lost for so long since the last view."""
+        self._outages = (*self._outages[-tuning.REMEMBERED :], (self._now, seconds))
+        self._lost += seconds
+
+    def finish(self) -> list[Event]:
+        """The source has ended, so that no further card will come."""
+        return self._advance(math.inf)
+
+    def _advance(self, now: float) -> list[Event]:
+        visits = self._tracker.open_visits()
+        self._check_fifth(visits, now)
+        story = self._weigh(visits, now)
+        ripe = now >= ripe_at(story, self._leading_since) and not self._tracker.arriving(now, story.members)
+        if self._is_news(story, visits):
+            self._announce(story, ripe)
+        elif ripe and len(story.members) == 4 and self._answer:
+            self._answer.adopt(story, visits)
+        self._end(story, visits)
+        return self._announcer.take()
+
+    def _weigh(self, visits: list[Visit], now: float) -> Story:
+        answer = self._current
+        row = answer.story if answer and answer.story.leftwards is not None else None
+        backwards = reads_backwards(self._convention.order, self._mirrored) != self._reversed
+        facts = row, backwards, [visit.state() for visit in (*visits, *(row.members if row else ()))]
+        if facts != self._told:
+            evidence = Evidence(tuple(visits), self._convention, self._outages)
+            self._told, self._stories = facts, tell(evidence, row, backwards)
+        four_in_view = sum(visit.shown and visit.in_view and not visit.scenery for visit in visits) >= 4
+        before, self._verdict = self._verdict.story, weigh(self._stories, now, four_in_view)
+        if (before.members, before.hidden) != (self._verdict.story.members, self._verdict.story.hidden):
+            self._leading_since = self._now
+            self._log()
+        return self._verdict.story
+
+    def _log(self) -> None:
+        for cost, story in self._verdict.ranking[:_LOGGED_STORIES]:
+            _log.info("%6.1f s  %4.1f  %s", self._announcer.time, cost, story)
+
+    def _is_news(self, story: Story, visits: list[Visit]) -> bool:
+        if story.members:
+            return self._answer is None or self._answer.is_about_more(story)
+        strangers = sum(visit.shown and visit.role is Role.OPEN and not visit.scenery for visit in visits)
+        stale_slots = bool(self._announcer.slots) and not self._current
+        return strangers > 1 or stale_slots or (not self._answer and sum(v.shown and v.in_view for v in visits) >= 4)
+
+    def _announce(self, story: Story, ripe: bool) -> None:
+        """Bring the slots up to date. Then reveal, or give the magician the likely card and the reason to wait."""
+        correcting = any(member.role is Role.USED for member in story.members)
+        if not correcting:  # A row that is being put right keeps its slots until it has its new answer.
+            if self._current:
+                self._close(self._current)
+            self._announcer.fill_slots([member for member in story.members if member.shown])
+        if ripe and self._verdict.problem in (None, story.problem) and story.problem in (None, Code.IMPOSSIBLE_ROW):
+            self._conclude(story)
+            return
+        self._announcer.guess(story)
+        if ripe and story.problem is not Code.MORE_MAY_COME and self._announcer.withhold(self._verdict.problem):
+            self._log()
+
+    def _conclude(self, story: Story) -> None:
+        self._log()
+        self._announcer.fill_slots(story.members)
+        self._announcer.clear(story.shown)
+        if story.hidden:
+            self._announcer.emit("reveal", shown=story.shown, hidden=story.hidden, held=self._on_cue or None)
+        else:
+            self._announcer.emit("withheld", Code.IMPOSSIBLE_ROW, shown=story.shown)
+        self._answer = Answer(story, self._now, held=self._on_cue and story.hidden is not None)
+        self._answer.adopt(story, self._tracker.open_visits())
+        self._check_fifth(self._tracker.open_visits(), self._now)
+
+    def _check_fifth(self, visits: list[Visit], now: float) -> None:
+        if not (answer := self._answer):
+            return
+        if answer.confirm(visits):
+            self._announcer.emit("confirmed", card=answer.story.hidden)
+        elif (other := answer.differ(visits, self._stories, now)) and other.card:
+            why = other_readings(answer.story.shown, other.card, self._convention)
+            explained = {"reason": why, "code": Code.OTHER_READING} if why else {}
+            self._announcer.emit("differs", card=other.card, hidden=answer.story.hidden, **explained)
+
+    def _end(self, story: Story, visits: list[Visit]) -> None:
+        """A trick with an answer, or beyond all explanation, ends once its cards have been gone for a while."""
+        answer = self._current
+        if not answer and (story.members or not self._announcer.problem):
+            return
+        times = [visit.last for visit in visits if visit.shown and not (answer and visit.scenery)]
+        times += [answer.active_at, *(member.last for member in answer.story.members)] if answer else []
+        if self._now - max(times, default=0) < tuning.ENDS_AFTER:
+            return
+        for visit in visits:
+            if not visit.in_view and (not answer or visit.role is Role.REPEAT):
+                visit.role = Role.USED
+        if answer:
+            self._close(answer)
+        else:
+            waiting = self._answer.story.hidden if self._answer and self._answer.held else None
+            self._announcer.reset(Code.TRICK_OVER, waiting)
+
+    def _close(self, answer: Answer) -> None:
+        answer.over = True
+        self._announcer.reset(Code.TRICK_OVER, answer.story.hidden)
 
     def command(self, time: float, command: Command) -> list[Event]:
-        if command == "cue":
-            due, self._uncued = self._uncued, False
-            return [Event("cue", time)] if due else []
-        if command == "reverse":
-            self._reversed = not self._reversed
-            side = "right" if reads_backwards(self._convention.order, self._reversed) else "left"
-            events = [Event("hint", time, reason=f"rows now read from the {side}")]
-            if self._solved and self._lineup.by_position:
-                events += self._conclude(time, Lineup(self._lineup.tracks[::-1], True))
-            return events
-        self._answer, self._uncued, self._awaiting_fifth = None, False, False
-        if command == "new" or not self._lineup.tracks:
-            self._dismissed.update({track: track.last for track in self._tracker.tracks})
-            self._begin()
-            return [Event("reset", time, reason="new trick")]
-        *kept, last = self._lineup.tracks
-        extras = self._accounted.difference(kept)
-        self._dismissed.update({track: track.last for track in (last, *extras) if track in self._tracker.tracks})
-        self._solved, self._withheld, self._asked_at, self._accounted = False, None, None, set()
-        self._lineup = Lineup(kept)
-        return self._announce(time, kept[:4])
+        self._announcer.time = time
+        match command.verb:
+            case "cue":
+                self._cue()
+            case "reverse":
+                self._reverse()
+            case "new":
+                self._begin_anew()
+                if any(visit.in_view and visit.shown and not visit.scenery for visit in self._tracker.visits):
+                    self._announcer.emit("hint", Code.CARDS_IGNORED)
+            case "reread":
+                self._begin_anew()
+                self._tracker = Tracker()
+            case _:
+                self._edit(command)
+        return self._advance(self._now)
 
-    def _forget(self, time: float, view: View) -> None:
-        for track, there in list(self._dismissed.items()):
-            # A card under another is still there.
-            if track.last == time or any(
-                seen.distance(track.latest) < 0.3 for seen in view.cards if time - there < 0.2
-            ):
-                self._dismissed[track] = time
-            elif time - there > _AFRESH_AFTER and track in self._tracker.tracks:
-                self._tracker.drop(track)
-        for track in [t for t in self._tracker.tracks if t.initial and t not in self._lineup.tracks]:
-            if time - track.last > ABANDONED_AFTER:
-                self._tracker.drop(track)
-        alive = set(self._tracker.tracks)
-        self._scenery &= alive
-        self._dismissed = {track: there for track, there in self._dismissed.items() if track in alive}
+    def _cue(self) -> None:
+        if self._answer and self._answer.held:
+            self._answer.held, self._answer.active_at = False, self._now
+            self._announcer.emit("cue")
 
-    def _candidates(self) -> list[Track]:
-        return [track for track in self._tracker.tracks if track not in self._dismissed]
+    def _reverse(self) -> None:
+        self._reversed = not self._reversed
+        from_the_right = reads_backwards(self._convention.order, self._reversed)
+        self._announcer.emit("hint", Code.READING_FROM_RIGHT if from_the_right else Code.READING_FROM_LEFT)
+        if self._current and self._current.story.leftwards is not None:
+            self._conclude(self._current.story.reversed(self._convention))
 
-    def _advance(self, time: float) -> list[Event]:
-        shown = [track for track in self._candidates() if track.shown and track not in self._scenery]
-        newcomers = [track for track in shown if not track.initial]
-        events = self._check_fifth(time, newcomers)
-        if self._solved:
-            members = [*self._lineup.tracks, *newcomers]
-        else:
-            newcomers = [track for track in newcomers if track not in self._dismissed]
-            members = taking_part([track for track in shown if track.initial], newcomers, time) + newcomers
-            events += self._follow(time, members)
-        if not members:
-            return events
-        self._last_card_at = max(self._last_card_at, *(track.last for track in members))
-        return events + self._end(time, members)
+    def _begin_anew(self) -> None:
+        for visit in self._tracker.visits:
+            visit.role = Role.DISMISSED
+        self._answer = None
+        self._announcer.reset(Code.NEW_TRICK)
 
-    def _check_fifth(self, time: float, newcomers: list[Track]) -> list[Event]:
-        answer, events = self._answer, []
-        if answer is None or answer.shown is None:
-            return []
-        for track in newcomers:
-            if track.name is None or track in self._accounted:
-                continue
-            if track.name == answer.hidden and self._awaiting_fifth:
-                self._awaiting_fifth = False
-                events.append(Event("confirmed", time, card=track.name))
-                if not self._solved:
-                    self._dismissed[track] = time
-                    self._late_fifth = track.name
-            elif self._solved:
-                reason = other_readings(answer.shown, track.name, self._convention) or None
-                events.append(Event("differs", time, card=track.name, hidden=answer.hidden, reason=reason))
-            if self._solved:
-                self._accounted.add(track)
-        return events
-
-    def _follow(self, time: float, members: list[Track]) -> list[Event]:
-        backwards = reads_backwards(self._convention.order, self._mirrored) != self._reversed
-        crowd = sum(in_view(track, time) for track in members)
-        if crowd <= 4:
-            members = self._refill(members)
-        self._lineup = lineup = line_up(members, time, self._convention.order, backwards)
-        others = [track for track in self._candidates() if track not in members and in_view(track, time)]
-        # Whatever has only just appeared may yet prove to be a card that belongs before, or among, these.
-        began = min((track.first for track in members), default=time)
-        newest = max((track.first for track in members), default=time)
-        waiting = any(
-            not track.shown and time - track.first < 0.35 and track.looks > (track.first > newest) for track in others
-        )
-        waiting |= any(not t.name and time - t.first < _PATIENCE and in_view(t, time) for t in members)
-        if waiting:
-            return []
-        events = self._announce(time, lineup.tracks[:4]) if len(members) <= 4 or not self._withheld else []
-        unread = [at for at, track in enumerate(lineup.tracks, 1) if not track.name]
-        crowd += (
-            sum(track.shown and track.set_off > began and track.travel > 0.6 for track in others)
-            if len(members) >= 4
-            else 0
-        )
-        problem = None
-        if crowd > 4 or len(members) - len(unread) > 4:
-            problem = "more than four cards: clear the view and show four"
-        elif len(members) >= 4 and any(track.ambiguous and not track.name for track in members):
-            problem = WORDS[Code.AMBIGUOUS_LETTER]
-        elif len(members) > 4 and len(unread) == 1:
-            problem = f"not sure which was card {unread[0]}: take the cards away and show it once more"
-            if time - max(track.last for track in members) > _AFRESH_AFTER:
-                self._asked_at = time
-        elif len(members) >= 4 and unread:
-            problem = f"show card {unread[0]} again" if len(unread) == 1 else "cards could not be read: start again"
-        elif len(members) == 4 and lineup.settled:
-            problem = lineup.problem or one_out(lineup, self._passed_over(lineup.tracks), self._convention)
-            if not problem:
-                return events + self._conclude(time, lineup)
-        extra = lineup.tracks[-1].name if crowd <= 4 < len(members) and not unread else None
-        if problem and (problem != self._withheld or (extra and lineup.tracks[-1] not in self._accounted)):
-            events.append(Event("withheld", time, card=extra, reason=problem))
-            self._accounted.update(lineup.tracks[4:] if extra else ())
-        self._withheld = problem or (self._withheld if len(members) >= 4 else None)
-        return events
-
-    def _refill(self, members: list[Track]) -> list[Track]:
-        """Let a card shown again take the place in time of the unreadable one that it was."""
-        members = sorted(members, key=lambda track: track.first)
-        if again := stand_in(members, self._convention, self._asked_at):
-            unread = next(track for track in members if not track.name)
-            again.first, again.initial, again.beside = unread.first, unread.initial, {}
-            self._tracker.drop(unread)
-            members.remove(unread)
-        return members
-
-    def _passed_over(self, tracks: list[Track]) -> list[tuple[Card | None, int, bool]]:
-        """Cards that took no slot: each with the slot that it might have taken, and whether it has since gone."""
-        start = tracks[0].first
-        glimpses = [glimpse for glimpse in self._tracker.glimpses if glimpse.time > start - ENDS_AFTER]
-        if len(glimpses) > 2:  # Noise, of which only what was read more than once is worth a thought.
-            glimpses = [glimpse for glimpse in glimpses if glimpse.repeated]
-        if sum(glimpse.time <= start for glimpse in glimpses) > 3:  # A shuffle.
-            glimpses = [glimpse for glimpse in glimpses if glimpse.time > start]
-        found = [
-            (card, at, card is not None)
-            for when, card, *_ in glimpses
-            for at in {sum(track.first < when for track in tracks), sum(track.returned < when for track in tracks)}
-        ]
-        # Any unknown card could be the key to any fifth card, so that suspicion needs a face, which tells the suit.
-        for when, _, _, look in glimpses:
-            if look and 0.7 < look.height / tracks[0].rest.height < 1.4:
-                suits = [suit for suit in SUITS if sum(look.chance(Card(rank, suit)) for rank in range(1, 14)) > 0.2]
-                found += [(card, sum(t.first < when for t in tracks), False) for card in DECK if card.suit in suits]
-        found += [(self._late_fifth, 0, False)] if self._late_fifth else []
-        for track in self._candidates():
-            if track.shown and track not in tracks:
-                slots = 4 if track.travel > 0.6 else 0 if track in self._scenery else 1
-                found += [
-                    (track.name, at, bool(track.name) and not in_view(track, tracks[3].last)) for at in range(slots)
-                ]
-        return found
-
-    def _announce(self, time: float, tracks: list[Track]) -> list[Event]:
-        """The events that bring every display's slots up to date."""
-        events, slots = [], [track.name for track in tracks]
-        for at, (track, slot) in enumerate(zip(tracks, slots)):
-            if self._slots[at : at + 1] != [slot]:
-                reason = (
-                    WORDS[Code.AMBIGUOUS_LETTER]
-                    if track.ambiguous
-                    else "could not be read; show it again after the fourth card"
-                )
-                kind = Event("card", time, track.name, at + 1)
-                events.append(kind if track.name else Event("unreadable", time, position=at + 1, reason=reason))
-        events += [Event("removed", time, position=at) for at in range(len(self._slots), len(slots), -1)]
-        self._slots = slots
-        if events:
-            self._answer, self._uncued = None, False
-        return events
-
-    def _conclude(self, time: float, lineup: Lineup) -> list[Event]:
-        events = self._announce(time, lineup.tracks)
-        self._lineup, self._solved = lineup, True
-        self._accounted.update(lineup.tracks)
-        self._scenery.update(track for track in self._tracker.tracks if track.initial and track not in lineup.tracks)
-        shown = tuple(track.name for track in lineup.tracks if track.name)
-        if (hidden := self._convention.hidden(shown)) is None:
-            return [*events, Event("withheld", time, shown=shown, reason=WORDS[Code.IMPOSSIBLE_ROW])]
-        self._answer = Event("reveal", time, shown=shown, hidden=hidden, held=self._on_cue or None)
-        self._uncued, self._awaiting_fifth = self._on_cue, True
-        return [*events, self._answer]
-
-    def _end(self, time: float, members: list[Track]) -> list[Event]:
-        named = sum(track.name is not None for track in members)
-        limit = ENDS_AFTER if self._solved or named == len(members) == 4 else ABANDONED_AFTER
-        if not self._solved and (named > 4 or len(members) > 5):
-            limit = _CROWD_CLEARS_AFTER
-        if time - self._last_card_at < limit:
-            return []
-        for track in set(members).intersection(self._tracker.tracks):
-            self._tracker.drop(track)
-        hidden = self._answer.hidden if self._answer else None
-        reason = "trick over" if self._solved else f"no cards for {limit:.0f} s"
-        self._tracker.glimpses.clear()
-        self._begin()
-        return [Event("reset", time, hidden=hidden, reason=reason)]
+    def _edit(self, command: Command) -> None:
+        """Undo, swap or set. With no newer slots, that mends the answered trick, however long ago it was."""
+        mended = self._answer if self._current or not self._announcer.slots else None
+        story = mended.story if mended else self._verdict.story
+        members = [member for member in story.members if member.shown]
+        if not members and command.verb == "undo":
+            self._begin_anew()
+            return
+        if problem := edit(members, command, partial(self._tracker.unseen, self._now)):
+            self._announcer.emit("hint", problem)
+            return
+        if mended:
+            self._answer = None
+            self._tracker.reopen(members)
+            self._announcer.clear(mended.story.shown)
+            self._announcer.fill_slots(members)
+            if mended.over:  # Some displays have cleared their slots.
+                self._announcer.clear()
+        if len(members) == 4 and all(member.card for member in members):
+            self._conclude(story.recast(tuple(members), self._convention))

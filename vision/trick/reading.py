@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fifthcard.core.cards import Card
 from fifthcard.core.conventions import Convention
@@ -17,13 +17,15 @@ class Reading:
 
     Attributes:
         seen: Every face-up card in reading order, readable or not.
-        hidden: The fifth card, if four readable ones form one row or fan; otherwise ``reason`` says why not.
+        hidden: The fifth card, if four readable ones form one row or fan.
+        reason: Why there is none, in words; ``code`` is the same for programs.
     """
 
     seen: tuple[SeenCard, ...]
     hidden: Card | None
     reason: str | None
     mirrored: bool = False
+    code: Code | None = None
 
     @property
     def cards(self) -> list[Card]:
@@ -39,32 +41,36 @@ class Reading:
             "unreadable": [{"ambiguous": seen.ambiguous, **described(seen)} for seen in self.seen if not seen.card],
             "hidden": self.hidden and str(self.hidden),
             "reason": self.reason,
+            "code": self.code,
             "mirrored": self.mirrored,
         }
 
 
-def doubt_about(seen: Sequence[SeenCard]) -> str | None:
+def doubt_about(seen: Sequence[SeenCard]) -> tuple[Code, str] | None:
     """Why these are not a set of known, different cards, if they are not."""
     if any(card.ambiguous for card in seen):
-        return WORDS[Code.AMBIGUOUS_LETTER]
+        return Code.AMBIGUOUS_LETTER, WORDS[Code.AMBIGUOUS_LETTER]
     if unreadable := sum(card.card is None for card in seen):
-        return f"{unreadable} of {len(seen)} cards could not be read" if len(seen) > 1 else "1 card could not be read"
+        which = f"{unreadable} of {len(seen)} cards" if len(seen) > 1 else "1 card"
+        return Code.UNREADABLE, f"{which} could not be read"
     twice = [card for card, count in Counter(card.card for card in seen).items() if count > 1]
-    return f"{twice[0]} appears twice" if twice else None
+    return (Code.CARD_TWICE, f"{twice[0]} appears twice") if twice else None
 
 
-def _hidden(seen: Sequence[SeenCard], convention: Convention) -> tuple[Card | None, str | None]:
-    cards = [card.card for card in seen if card.card]
+def _no_trick(seen: Sequence[SeenCard]) -> tuple[Code, str] | None:
     if doubt := doubt_about(seen):
-        return None, doubt
-    if len(cards) != 4:
-        return None, f"{len(cards)} card{'s' * (len(cards) != 1)}, not 4"
-    if row_order(seen) is None:
-        return None, "the four cards form no clear row or fan"
-    hidden = convention.hidden(cards)
-    return hidden, None if hidden else WORDS[Code.IMPOSSIBLE_ROW]
+        return doubt
+    if len(seen) != 4:
+        count = "1 card" if len(seen) == 1 else f"{len(seen)} cards"
+        return Code.TOO_FEW_CARDS if len(seen) < 4 else Code.TOO_MANY_CARDS, f"{count}, not 4"
+    return None if row_order(seen) else (Code.NO_CLEAR_ORDER, "the four cards form no clear row or fan")
 
 
 def read_view(view: View, convention: Convention) -> Reading:
     seen = reading_order(view.cards, reads_backwards(convention.order, view.mirrored))
-    return Reading(tuple(seen), *_hidden(seen, convention), view.mirrored)
+    reading = Reading(tuple(seen), None, None, view.mirrored)
+    problem = _no_trick(seen)
+    if problem is None and (hidden := convention.hidden(reading.cards)):
+        return replace(reading, hidden=hidden)
+    code, reason = problem or (Code.IMPOSSIBLE_ROW, WORDS[Code.IMPOSSIBLE_ROW])
+    return replace(reading, reason=reason, code=code)

@@ -1,140 +1,162 @@
-"""Matches each picture's cards to tracks.
+"""Matches each view's sightings to visits, with one cost and one gate."""
 
-A deck holds each card once, so a sure name identifies a track. Position identifies only what has no name yet.
-"""
+import math
+from collections.abc import Sequence
 
-from dataclasses import replace
-
-from fifthcard.core.cards import Card
 from fifthcard.vision.recognition.sightings import SeenCard, View
-from fifthcard.vision.trick.track import FLASH, GAP, STILL, Glimpse, Track, alike, convincing
+from fifthcard.vision.trick import tuning
+from fifthcard.vision.trick.visits import Role, Visit
 
-_OPENING = 0.25  # A card seen within these first seconds was there from the start.
+_LONGEST_STEP = 0.07  # Seconds that one sighting can stand for, so that a name always takes two.
+_NOWHERE = SeenCard(None, 0.0, ((0, 0), (1, 0), (1, 1), (0, 1)))
 
 
 class Tracker:
     """Follows every card in view.
 
     Attributes:
-        tracks: In order of first sighting.
-        glimpses: The last few things that took no slot.
+        visits: In order of arrival.
     """
 
     def __init__(self) -> None:
-        self.tracks: list[Track] = []
-        self.glimpses: list[Glimpse] = []
+        self.visits: list[Visit] = []
         self._began: float | None = None
-        self._last_look = 0.0
-        self._shadows: dict[bool, tuple[float, float, bool]] = {}
+        self._time, self._view = 0.0, View()
+        self._matches: dict[Visit, SeenCard] = {}
 
-    def update(self, time: float, view: View, fresh: bool = True) -> None:
-        """Take one picture's cards. ``fresh`` is False for a repeat of the last view, which is no new evidence."""
+    def update(self, time: float, view: View) -> None:
         if self._began is None:
-            self._began, self._last_look = time, time - 1 / 30
-        step = min(time - self._last_look, 0.1)
-        self._last_look = time if fresh else self._last_look
-        matched, rest = self._match_names(view.cards)
-        by_name = dict(matched)
-        options = [
-            (seen.distance(track.latest) + time - track.last, number, at)
-            for at, track in enumerate(self.tracks)
-            for number, seen in enumerate(rest)
-            if track not in matched and track.fits(time, seen, track.on_table(by_name))
+            self._began, self._time = time, time - 1 / 30
+        step, self._time = min(max(time - self._time, 1e-3), _LONGEST_STEP), time
+        if view is not self._view or any(seen.card != visit.read for visit, seen in self._matches.items()):
+            self._matches = self._match(time, view)
+            self._view = view
+        for visit, seen in self._matches.items():
+            if not visit.read and seen not in view.faint:
+                visit.solid = True
+                visit.clear += step * (
+                    not any(top.card and top.whole and top.overlaps(seen) for top in view.cards if top is not seen)
+                )
+                visit.companions.update(self._matches)
+            visit.add(time, step, seen)
+            if visit.ambiguous and view.v_rank and not visit.read:
+                visit.settle_v(view.v_rank)
+            if visit.scenery and self._picked_up(visit, visit.scenery):
+                visit.scenery, visit.first = None, visit.stay.since
+                self.visits.sort(key=lambda visit: visit.first)
+        for visit in [visit for visit in self.visits if visit.in_view and time - visit.last > tuning.DROPOUT]:
+            visit.in_view = False
+            self._forget(visit)
+
+    def open_visits(self) -> list[Visit]:
+        """Those that stories must account for. A card that has only just appeared is not yet among them."""
+        unused = (visit for visit in self.visits if visit.role not in (Role.USED, Role.DISMISSED))
+        return [visit for visit in unused if visit.shown or not visit.in_view or visit.duration >= tuning.PATIENCE]
+
+    def arriving(self, time: float, known: Sequence[Visit]) -> bool:
+        """Whether another card, or what may prove to be one, has only just appeared."""
+        others = (visit for visit in self._matches if visit.last == time and visit not in known and not visit.scenery)
+        return any(other.duration < (tuning.BEAT if other.shown else tuning.PATIENCE) for other in others)
+
+    def unseen(self, time: float, before: Visit | None) -> Visit:
+        """Add a visit for a card that the camera missed."""
+        visit = Visit(time, before.place if before else _NOWHERE, {})
+        visit.in_view = False
+        self.visits.append(visit)
+        return visit
+
+    def reopen(self, visits: list[Visit]) -> None:
+        """Open used visits again, in place of any that came after them."""
+        for visit in self.open_visits():
+            visit.role = visit.role if visit.scenery else Role.USED
+        for visit in visits:
+            visit.role = Role.OPEN
+        self.visits = sorted({*self.visits, *visits}, key=lambda visit: visit.first)
+
+    def _match(self, time: float, view: View) -> dict[Visit, SeenCard]:
+        sightings = [*view.cards, *view.faint]
+        costs = [
+            (cost, number, at)
+            for at, visit in enumerate(self.visits)
+            for number, seen in enumerate(sightings)
+            if (cost := self._cost(time, visit, seen)) < tuning.MATCH_GATE
         ]
-        unmatched = dict(enumerate(rest))
-        for _, number, at in sorted(options):
-            if number in unmatched and self.tracks[at] not in matched:
-                matched[self.tracks[at]] = unmatched.pop(number)
-        beside = dict(matched)
-        for seen in unmatched.values():
-            track = Track(time, seen, seen.unchanged or time - self._began <= _OPENING)
-            track.beside = beside
-            track.sliver = any(old.name and seen.distance(old.latest) < 0.45 for old in self.tracks)
-            track.twin = next((old for old in self.tracks if old not in matched and _twins(time, old, seen)), None)
-            self.tracks.append(track)
-            matched[track] = seen
-        for track, seen in matched.items():
-            track.add(time, step, seen, fresh)
-            track.companions.update(other for other in matched if other.shown and other is not track)
-        self._tidy(time, view, by_name)
-        self._note_shadows(time, view, matched)
+        matches, unmatched = dict[Visit, SeenCard](), dict(enumerate(sightings))
+        for _, number, at in sorted(costs):
+            if number in unmatched and self.visits[at] not in matches:
+                matches[self.visits[at]] = unmatched.pop(number)
+        neighbours = {visit: visit.seen for visit in self.visits if visit.in_view} | matches
+        for seen in sorted(unmatched.values(), key=lambda seen: seen.centre[0], reverse=view.mirrored):
+            visit = Visit(time, seen, neighbours)
+            if seen.unchanged or time - (self._began or 0) <= tuning.OPENING:
+                visit.scenery = seen
+            self.visits.append(visit)
+            matches[visit] = seen
+        return matches
 
-    def naming(self, time: float) -> bool:
-        """Whether a card in view is close to being named, or new and without a name, so that every frame counts."""
-        latest = (track for track in self.tracks if not track.name and track.last >= self._last_look)
-        return any(convincing(track.latest) or time - track.returned < 0.7 for track in latest)
+    def _cost(self, time: float, visit: Visit, seen: SeenCard) -> float:
+        """How unlike a visit the sighting is: in name, in place, and in the time since that was last seen."""
+        if seen.card and visit.read and seen.card != visit.read:
+            return math.inf
+        if seen.card and seen.card == visit.read and self._still_on_the_table(time, visit):
+            return min(seen.distance(visit.seen), 1.0)
+        distance = seen.shift(visit.seen)
+        if tuning.MATCH_DISTANCE * distance >= tuning.MATCH_GATE:
+            return math.inf
+        on_its_spot = distance <= tuning.ON_ITS_SPOT and visit.stays[-1].restful
+        absence = time - visit.last
+        if on_its_spot and self._was_covered(time, visit):
+            absence = min(absence, tuning.GLIMPSE)
+        # One card may have been laid on the other, and an unreadable card must keep its own slot.
+        unsure_for = time - (visit.last_sure if visit.read else visit.first)
+        changed = (
+            bool(seen.card) != bool(visit.read) and visit.certain and visit.stay.restful and unsure_for > tuning.GLIMPSE
+        )
+        suspect = changed and not (on_its_spot and self._lies_among_others(visit))
+        cost = tuning.MATCH_DISTANCE * distance + tuning.MATCH_ABSENCE * absence + tuning.MATCH_CHANGE * suspect
+        return cost - math.log(visit.likeness(seen)) if cost < tuning.MATCH_GATE else cost
 
-    def _note_shadows(self, time: float, view: View, matched: dict[Track, SeenCard]) -> None:
-        """Remember when something card-like lingered that no sure card accounts for."""
-        sure = [seen for seen in view.cards if seen.card]
-        unread = [(track, seen) for track, seen in matched.items() if not seen.card]
-        unlike = [seen for t, seen in unread if t.sliver or (t.name and (seen.whole or seen.chance(t.name) < 0.2))]
-        shadows = [seen for seen in (*view.faint, *unlike) if all(seen.distance(card) > 0.3 for card in sure)]
-        faces = [seen for seen in shadows if seen.whole and seen in view.faint]
-        for is_face in [False] * bool(shadows) + [True] * bool(faces):
-            since, last, noted = self._shadows.get(is_face, (time, time, False))
-            since, noted = (since, noted) if time - last <= GAP else (time, False)
-            self._shadows[is_face] = since, time, noted or time - since >= FLASH
-            if time - since >= FLASH and not noted:
-                look = max(faces, key=lambda seen: seen.height) if is_face else None
-                self.glimpses = [*self.glimpses[-30:], Glimpse(since, None, True, look)]
+    def _stayed(self, visit: Visit) -> list[Visit]:
+        """The other cards that were there when this one was last seen, and still are."""
+        others = (other for other in self.visits if other.in_view and other.shown and other is not visit)
+        return [other for other in others if other.first <= visit.last + tuning.DEALING]
 
-    def _match_names(self, cards: tuple[SeenCard, ...]) -> tuple[dict[Track, SeenCard], list[SeenCard]]:
-        owners = {track.claim: track for track in sorted(self.tracks, key=lambda track: track.name is not None)}
-        matched, rest, named = {}, [], dict[Card, SeenCard]()
-        for seen in sorted(cards, key=lambda seen: -seen.confidence):
-            if seen.card in named:  # One of the two is misread, or from another deck.
-                if seen.distance(named[seen.card]) > 0.5:
-                    rest.append(replace(seen, card=None, confidence=0.0, probabilities=()))
-                continue
-            if seen.card:
-                named[seen.card] = seen
-            owner = owners.get(seen.card) if seen.card else None
-            if owner and (owner.name or seen.distance(owner.latest) < 1.5):
-                matched[owner] = seen
-            else:
-                rest.append(seen)
-        return matched, rest
+    def _was_covered(self, time: float, visit: Visit) -> bool:
+        if time - visit.last < (tuning.COVERED if visit.read else tuning.DROPOUT) or visit.scenery:
+            return True
+        return any(not other.scenery for other in self._stayed(visit))
 
-    def _tidy(self, time: float, view: View, by_name: dict[Track, SeenCard]) -> None:
-        names: set[Card] = set()
-        for track in list(self.tracks):
-            if track.ambiguous and not track.name and view.v_rank:
-                track.settle_v(view.v_rank)
-            if track.name and (old := track.twin):
-                track.twin = None
-                # Among cards that lie on a table, nothing was swapped: this is a better reading of the same card.
-                if old in self.tracks and 0 < track.first - old.last < FLASH and old.on_table(by_name):
-                    track.first, track.initial, track.beside = old.first, old.initial, old.beside
-                    self.drop(old)
-            rivals = [(other, seen) for other, seen in by_name.items() if other not in track.companions]
-            gone = not track.name and track.last < time and _explained(time, track, rivals)
-            if gone or track.name:
-                self.glimpses = [*self.glimpses[-30:], *track.other_names(1 if time - track.last > GAP else 2)]
-            if track in self.tracks and (gone or track.name in names):
-                self.drop(track)
-            elif track.name:
-                names.add(track.name)
+    def _still_on_the_table(self, time: float, visit: Visit) -> bool:
+        """A deck holds each card once, so that a card just lost among others is the same wherever it turns up."""
+        absence = time - visit.last
+        return absence <= tuning.DROPOUT or (absence < tuning.MOVED_UNSEEN and self._lies_among_others(visit))
 
-    def drop(self, track: Track) -> None:
-        self.tracks.remove(track)
-        track.beside, track.companions = {}, set()
-        for other in self.tracks:
-            other.companions.discard(track)
+    def _lies_among_others(self, visit: Visit) -> bool:
+        peers = (other for other in self._stayed(visit) if other.role is visit.role and not other.scenery)
+        return any(other.first < visit.last and not other.seen.overlaps(visit.place) for other in peers)
 
-
-def _explained(time: float, track: Track, rivals: list[tuple[Track, SeenCard]]) -> bool:
-    """Whether a nameless track that is out of sight was a flash, or a poor reading of one of these other cards."""
-    if not track.plain and time - track.last > (GAP if track.looks > 1 or track.claim else FLASH):
+    def _picked_up(self, visit: Visit, spot: SeenCard) -> bool:
+        """Whether scenery has come to rest elsewhere. If other cards moved meanwhile, so did the camera."""
+        if visit.place.shift(spot) < tuning.ELSEWHERE:
+            return False
+        others = [other for other in self._matches if other is not visit and other.first < visit.stays[0].until]
+        if others and all(other.stays[-1].since > visit.stays[0].until - tuning.RESTING for other in others):
+            visit.scenery = visit.place
+            return False
         return True
-    if track.claim:
-        spot = (other for other, seen in rivals if seen.shift(track.latest) < STILL and time - track.last <= GAP)
-        return any(other.first < track.last and (other.name or other.sure_looks > track.sure_looks) for other in spot)
-    return any(other.name and other.first < track.first and track.fits(time, seen, False) for other, seen in rivals)
 
-
-def _twins(time: float, old: Track, seen: SeenCard) -> bool:
-    """Whether a new name has replaced a look-alike on the very spot, as a misreading does."""
-    if not (old.claim and old.latest.card and seen.card and time - old.last <= GAP and seen.shift(old.latest) < STILL):
-        return False
-    return alike(seen.card, old.claim)
+    def _forget(self, gone: Visit) -> None:
+        """Drop a visit that was noise or a poor reading of the card that lies there, and the oldest of all."""
+        misread = gone.duration < tuning.RESTING or not gone.read
+        on_the_spot = (other for other in self.visits if other.read and other.seen.shift(gone.seen) <= tuning.STILL)
+        if gone.duration < tuning.NOISE or (
+            misread
+            and any(
+                other.first < gone.first and other.last > gone.last and other not in gone.companions
+                for other in on_the_spot
+            )
+        ):
+            self.visits.remove(gone)
+        for visit in [visit for visit in self.visits if not visit.in_view][: -tuning.REMEMBERED]:
+            visit.neighbours, visit.companions = {}, set()
+            self.visits.remove(visit)

@@ -7,7 +7,7 @@ import pytest
 import fifthcard
 from fifthcard.core.cards import join
 from fifthcard.datasets.labelled.photos import load_set
-from support import HIDDEN, TRICK, decoded, json_lines, photo, write_video
+from support import HIDDEN, TRICK, dealing, decoded, json_lines, photo, write_video
 
 
 @pytest.fixture
@@ -42,17 +42,30 @@ def test_read_annotates_a_copy_and_never_the_photo(cli, labelled):
 
 def test_watch_prints_events_and_says_that_there_is_no_display(cli, clip):
     result = cli("watch", clip, "--json")
-    *shown, reveal = json_lines(result.out)
+    *shown, likely, reveal = json_lines(result.out)
     assert [(event["event"], event["position"], event["card"]) for event in shown] == [
         ("card", *pair) for pair in enumerate(TRICK.split(), 1)
     ]
+    assert likely == reveal | {"event": "likely", "time": pytest.approx(2.15, abs=0.1)}
     assert reveal == {
         "event": "reveal",
-        "time": pytest.approx(2.25, abs=0.15),
+        "time": pytest.approx(2.8, abs=0.1),
         "shown": TRICK.split(),
         "hidden": HIDDEN,
     }
     assert (result.status, result.err) == (0, "fifthcard: there is no display; carrying on without a window\n")
+
+
+def test_verbose_logs_the_leading_stories(cli, clip):
+    result = cli("watch", clip, "--no-window", "--verbose", "--json")
+    assert "from the left -> QH" in result.err
+    assert json_lines(result.out)[-1]["event"] == "reveal"
+
+
+def test_the_end_of_a_file_concludes_and_the_recording_shows_the_answer(cli, tmp_path):
+    short = write_video(tmp_path / "short.mp4", *dealing(hold=0.4))
+    assert json_lines(cli("watch", short, "--json", "-o", tmp_path / "out.mp4").out)[-1]["hidden"] == HIDDEN
+    assert HIDDEN in join(fifthcard.read(decoded(tmp_path / "out.mp4")[-1][1]).cards)
 
 
 def test_the_demo_shows_the_card_that_it_reveals(cli, tmp_path):
@@ -120,7 +133,28 @@ def test_eval_scores_videos(cli, clip, tmp_path):
     (tmp_path / "labels.json").write_text(json.dumps(labels | {"gone.mp4": {"tricks": [other]}}))
     score = json.loads(cli("eval", tmp_path, "--json").out)
     assert [score[name] for name in ("tricks", "right", "withheld", "wrong", "exact")] == [3, 1, 2, 1, 0.25]
-    assert 0.1 < score["median_delay"] < 0.4
+    assert 0.1 < score["median_likely_delay"] < 0.25 < 0.7 < score["median_delay"] < 0.9
+
+
+def test_eval_honours_may_withhold_and_corrected(cli, tmp_path):
+    slip, right = photo("7H 8S JD 8C", (640, 360)), photo(TRICK, (640, 360))
+    write_video(tmp_path / "a.mp4", lambda time: slip if time < 1.5 else right, 3.5)
+    trick, other = {"shown": TRICK, "hidden": HIDDEN}, {"shown": "TC 2D AS 5H", "hidden": "AC"}
+
+    def score(**label):
+        (tmp_path / "labels.json").write_text(json.dumps({"a.mp4": label}))
+        result = json.loads(cli("eval", tmp_path, "--json").out)
+        return result["right"], result["withheld"], result["wrong"]
+
+    assert score(tricks=[trick]) == (1, 0, 1)
+    assert score(tricks=[trick], corrected=True) == (1, 0, 0)
+    assert score(tricks=[trick, other], corrected=True) == (1, 1, 0)
+    assert score(tricks=[trick, other], corrected=True, may_withhold=True) == (1, 0, 0)
+
+
+def test_eval_simulates_performances(cli):
+    assert "6 videos: " in cli("eval", "--performances", 6, "--simulate").out
+    assert cli("eval", ".", "--simulate").refused("--performances")
 
 
 def test_render_writes_a_set_that_reads_alike_as_yolo_and_as_csv(cli, tmp_path):

@@ -108,6 +108,11 @@ def test_a_convention_is_found_by_questions_and_saved(cli, monkeypatch):
     assert active_convention() == secret
 
 
+def test_finding_a_convention_leaves_the_order_alone(cli):
+    assert cli("convention", "8H 3S AS KC AH", typed="epfl\n").status == 0
+    assert (active_convention().name, active_convention().order) == ("epfl", "auto")
+
+
 def test_settings_of_format_1_open_and_others_are_refused(cli):
     settings_path().parent.mkdir()
     stored = (

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fifthcard.core.errors import MediaError
+from fifthcard.vision.trick.commands import Command
 from fifthcard.vision.trick.events import Event
 from fifthcard.web import peek
 from fifthcard.web.peek import PeekServer
@@ -46,6 +47,7 @@ def test_a_phone_follows_a_trick(browser):
             stream.show(picture_at(0.6 + number / 2))
             expect(slots.nth(number)).to_contain_text(text)
         expect(hidden).to_contain_text("Q♥")
+        expect(status).to_contain_text("Ready")
         assert hidden.bounding_box()["height"] > 300
         assert page.evaluate("[said.at(-1), document.documentElement.scrollWidth]") == ["queen of hearts", 390]
 
@@ -61,7 +63,7 @@ def test_a_phone_follows_a_trick(browser):
         expect(hidden).to_be_hidden()
         stream.up = True
         page.tap("#cue")
-        expect(status).to_have_text("Revealed")
+        expect(status).to_have_text("Revealed: the audience sees it")
         page.tap("#discreet")
         expect(page.locator("body")).to_have_css("background-color", "rgb(0, 0, 0)")
         page.tap("#undo")
@@ -83,7 +85,8 @@ def test_without_the_token_there_is_nothing():
                 assert (response.status, response.read()) == (403, b"")
         assert request(f"{base}/quit?{token}", "POST").status == 404
         assert request(f"{base}/undo?{token}", "POST").status == 204
-    assert sent == ["undo"]
+        assert request(f"{base}/set-2-7H?{token}", "POST").status == 204
+    assert sent == [Command("undo"), Command.parse("set 2 7H")]
 
 
 def test_a_client_that_never_reads_holds_nobody_up():

@@ -76,7 +76,8 @@ def test_a_folder_of_art_is_used_and_part_of_it_held_out(tmp_path):
 def test_scripts_mean_what_they_say():
     for seed in range(len(CASES)):
         script = random_script(seed, Convention())
-        shown, hidden = script.trick
-        assert Convention().named(shown) == hidden
-        assert (hidden in shown) == (script.slip == "impossible")
-        assert not script.legal or set(shown) <= {actor.card for actor in script.actors}
+        for trick in script.tricks:
+            shown, hidden = trick.layout
+            assert Convention().named(shown) == hidden
+            assert (hidden in shown) == script.name.endswith("impossible")
+            assert trick.may_withhold or set(shown) <= {actor.card for actor in script.actors}

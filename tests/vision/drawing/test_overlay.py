@@ -9,7 +9,8 @@ from fifthcard.core.conventions import PRESETS
 from fifthcard.vision.drawing.overlay import Overlay
 from fifthcard.vision.media.frames import Frame
 from fifthcard.vision.pipeline import Pipeline
-from fifthcard.vision.trick.events import Board
+from fifthcard.vision.trick.board import Board
+from fifthcard.vision.trick.commands import Command
 from support import TRICK, cards, dealing, photo, sighting
 
 SOLVED = Board(cards(TRICK), *cards("QH"), public_since=0.0)
@@ -49,17 +50,17 @@ def test_no_frame_before_the_cue_depends_on_the_answer(clean):
     def film(convention):
         pipeline = Pipeline(convention._replace(order="auto"), on_cue=True)
         overlay, board, frames = Overlay("any", clean, on_cue=True), Board(), []
-        source = (Frame.of((picture_at(n / 10) if n < 30 else fifth).copy(), n / 10) for n in range(50))
+        source = (Frame.of((picture_at(n / 10) if n < 35 else fifth).copy(), n / 10) for n in range(75))
         for step in pipeline.run(source):
             for event in step.events:
                 board = board.after(event)
             overlay.draw(step.frame.pixels, step.frame.time, step.view.cards, board)
             frames.append(step.frame.pixels)
-            if len(frames) == 40:
-                pipeline.commands.put("cue")
+            if len(frames) == 68:
+                pipeline.commands.put(Command("cue"))
         return frames, f"{board.hidden} {board.verdict.event}"
 
     (one, first), (other, second) = film(PRESETS["acm"]), film(PRESETS["epfl"])
     assert (first, second) == ("5D confirmed", "9D differs")
-    assert np.array_equal(one[:40], other[:40])
+    assert np.array_equal(one[:68], other[:68])
     assert not np.array_equal(one[-1], other[-1])

@@ -1,4 +1,5 @@
 import contextlib
+import itertools
 import subprocess
 import time
 
@@ -6,6 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
+from fifthcard.vision.media.frames import Frame
+from fifthcard.vision.media.live import Live
 from fifthcard.vision.media.sources import open_source
 from support import COMMAND, HIDDEN, Stream, Watching, dealing
 
@@ -55,6 +58,20 @@ def test_a_camera_gives_only_its_newest_frame(monkeypatch):
         time.sleep(0.01)
     assert next(frames).pixels[0, 0, 0] >= 29
     camera.close()
+
+
+@pytest.mark.slow
+def test_a_lost_source_is_back_only_once_frames_flow_and_the_gap_is_reported():
+    def feed():
+        for pause in [0.02] * 5 + [1.3] + [1.3] + [0.02] * 99:
+            time.sleep(pause)
+            yield Frame.of(np.zeros((8, 8, 3), np.uint8))
+
+    with contextlib.closing(Live("camera", feed, patience=30)) as source:
+        frames = list(itertools.takewhile(lambda frame: not (frame and frame.time > 0.6), source.frames()))
+    assert [lost for lost, _ in itertools.groupby(frame is None for frame in frames)] == [False, True, False]
+    (outage,) = (frame.outage for frame in frames if frame and frame.outage)
+    assert outage > 2.6
 
 
 def test_a_fault_in_opencv_is_retried_and_any_other_failure_reaches_the_caller(monkeypatch):

@@ -1,277 +1,184 @@
-"""The trick's logic on made-up sightings. A scene is a list of (card, from, until, x, y)."""
-
-import random
-from dataclasses import replace
+"""What happens around the reveal: the fifth card, the next trick, commands and a lost camera."""
 
 import pytest
 
-from fifthcard.core.cards import DECK, Card, join
-from fifthcard.core.conventions import PRESETS, layouts
-from fifthcard.vision.recognition.sightings import View
-from fifthcard.vision.trick.events import Board
-from fifthcard.vision.trick.performance import Performance
-from support import sighting
-
-ROW = ["7H", "8S", "8C", "JD"]
-RIGHT = ["7H 8S 8C JD QH"]
-END = 99
-
-
-def in_turn(names, start=1.0, pace=1.0, shown=0.8):
-    return [(name, start + at * pace, start + (at + shown) * pace, 0, 0) for at, name in enumerate(names)]
-
-
-def dealt(names, xs=(0, 0.8, 1.6, 2.4, 3.2), start=1.0, pace=1.0):
-    return [(name, start + at * pace, END, x, 0) for at, (name, x) in enumerate(zip(names, xs))]
-
-
-def play(scene, until=9, rate=30, commands=(), convention=PRESETS["acm"], spoil=None, on_cue=False, **view):
-    performance, events, commands = Performance(convention, on_cue), [], sorted(commands)
-    for frame in range(int(until * rate)):
-        time, seen = frame / rate, []
-        while commands and commands[0][0] <= time:
-            events += performance.command(time, commands.pop(0)[1])
-        for what, start, stop, x, y in scene:
-            if start <= time < stop:
-                x = x(time) if callable(x) else x
-                seen.append(what(time, x, y) if callable(what) else sighting(what, x, y))
-        events += performance.update(time, View(tuple(spoil(seen) if spoil else seen), **view))
-    return events
-
-
-def reveals(events):
-    return [join([*event.shown, event.hidden]) for event in events if event.event == "reveal"]
-
-
-def kinds(events):
-    return [event.event for event in events]
-
-
-def reason(events):
-    return [event.reason for event in events if event.event == "withheld"][-1]
-
-
-def like(name, chance):
-    """An unreadable card that looks this much like the named one."""
-    probabilities = tuple(chance if str(card) == name else (1 - chance) / 51 for card in DECK)
-    return lambda _, x, y: sighting(None, x, y, probabilities=probabilities)
-
-
-def test_an_empty_view_says_nothing():
-    assert play([], 20) == []
-
-
-@pytest.mark.parametrize("rate", [10, 30, 60])
-@pytest.mark.parametrize(
-    "scene",
-    [
-        in_turn(ROW),
-        in_turn(ROW, start=0),
-        in_turn(ROW, pace=0.3, shown=1),
-        in_turn(ROW, shown=1),
-        dealt(ROW),
-        dealt(ROW, start=0),
-        dealt(ROW, (2.4, 1.6, 0.8, 0)),
-        dealt(ROW, (2.4, 1.6, 0.8, 0), pace=0.3),
-        dealt(ROW, (1.6, 0, 2.4, 0.8)),
-        dealt(ROW, (0, 0.2, 0.4, 0.6)),
-        dealt(ROW, pace=0),
-        dealt(ROW, start=0, pace=0),
-        dealt(ROW[::-1], (2.4, 1.6, 0.8, 0), pace=0.15),
-        [(name, 1, END, at * 0.7, at * 0.4) for at, name in enumerate(ROW)],
-        in_turn(["7H", "8S", "7H", "8C", "8S", "JD"]),
-        [*in_turn(ROW), ("2C", 1.85, 1.97, 2, 0)],
-        [*in_turn(ROW), ("2C", 0, END, 3, 1)],
-        [*dealt(ROW), ("2C", 0, END, 1, -1.3)],
-        [*dealt(ROW)[1:], ("7H", 1, 2.2, 0, 0), ("7H", 3.5, END, -0.3, 0.4)],
-        [*dealt(ROW)[1:], (None, 1, 3.5, 0, 0), ("7H", 3.5, END, 0, 0)],
-        [*dealt(ROW)[1:], ("9H", 1, 2.5, 0, 0), ("7H", 2.5, END, 0, 0)],
-        [("7H", 0, 1, 3, 0), *in_turn(ROW[1:], start=1.3)],
-    ],
+from fifthcard.core.cards import join
+from fifthcard.core.errors import CardError
+from fifthcard.vision.trick.commands import Command
+from scenes import (
+    END,
+    LEFTWARDS,
+    NEXT,
+    NEXT_RIGHT,
+    RIGHT,
+    ROW,
+    board_after,
+    dealt,
+    in_turn,
+    kinds,
+    moving,
+    play,
+    reveals,
 )
-def test_ways_of_showing(scene, rate):
-    assert reveals(play(scene, rate=rate)) == RIGHT
 
 
-def test_slots_fill_in_order_and_the_reveal_follows_at_once():
-    events = play(in_turn(ROW))
-    assert [(event.position, str(event.card)) for event in events[:4]] == list(enumerate(ROW, 1))
-    assert kinds(events[4:]) == ["reveal", "reset"]
-    assert 4.14 < events[4].time < 4.2
-    assert events[5].time == pytest.approx(7.8, abs=0.1)
+def test_the_real_fifth_card_confirms_at_once_however_late():
+    assert kinds(play(in_turn([*ROW, "QH"])))[5:] == ["reveal", "confirmed", "reset"]
+    late = play([*in_turn(ROW), ("QH", 20, 21, 0, 0), *in_turn(NEXT, start=21.2)], 30)
+    assert (kinds(late)[6:9], reveals(late)) == (["reset", "confirmed", "card"], [*RIGHT, *NEXT_RIGHT])
 
 
-@pytest.mark.parametrize("way", [1, -1])
-def test_a_row_that_slides_in_is_read_by_position(way):
-    def place(at):
-        return lambda time: at * 0.8 + way * max(0, 4.5 - 1.5 * time)
-
-    scene = [(name, 0.6 + (at if way > 0 else 3 - at) * 0.53, END, place(at), 0) for at, name in enumerate(ROW)]
-    assert reveals(play(scene)) == RIGHT
+def test_the_fifth_card_does_not_open_the_next_trick_while_the_assistant_talks():
+    scene = [*in_turn(ROW), ("QH", 9, 10, 0, 0), *in_turn(NEXT[:3], start=12), *in_turn(NEXT[3:], start=24)]
+    assert reveals(play(scene, 30)) == [*RIGHT, *NEXT_RIGHT]
 
 
-def test_a_row_slowly_uncovered_from_the_right_is_read_by_position():
-    def emerging(name, start):
-        def at(time, x, y):
-            card, covered = sighting(name, x, y), time < start + 0.35
-            return replace(card, indices=card.indices[covered:], whole=not covered)
-
-        return at
-
-    assert (
-        reveals(play([(emerging(n, 2.5 - at / 2), 2.5 - at / 2, END, at * 0.8, 0) for at, n in enumerate(ROW)]))
-        == RIGHT
-    )
+def test_another_fifth_card_differs_with_the_convention_that_explains_it():
+    (differs,) = (event for event in play(in_turn(["3D", "AH", "2D", "QC", "9D"])) if event.event == "differs")
+    assert (differs.reason, differs.code) == ("the epfl convention gives 9D", "other_reading")
 
 
-def test_mirroring_the_reverse_key_and_the_order_setting():
-    backwards = dealt(ROW[::-1], pace=0)
-    assert reveals(play(backwards, mirrored=True)) == RIGHT
-    assert reveals(play(backwards, commands=[(0.5, "reverse")])) == RIGHT
-    assert reveals(play(backwards, commands=[(3, "reverse")]))[-1:] == RIGHT
-    assert reveals(play(dealt(ROW[::-1]), convention=PRESETS["acm"].changed(order="right"))) == RIGHT
-    assert reveals(play(backwards, convention=PRESETS["acm"].changed(order="time"))) == []
-    assert reveals(play(dealt(["KC", "AS", "3S", "8H"], (2.4, 1.6, 0.8, 0)), convention=PRESETS["epfl"])) == [
-        "8H 3S AS KC AH"
-    ]
+def test_a_wrong_fifth_card_long_after_differs_and_spoils_no_trick():
+    events = play([*in_turn(ROW), ("2C", 8.8, 9.8, 0, 0), *in_turn(NEXT, start=13)], 22)
+    assert (kinds(events).count("differs"), reveals(events)) == (1, [*RIGHT, *NEXT_RIGHT])
+    board = board_after(events[: kinds(events).index("differs") + 1])
+    assert (str(board.hidden), str(board.verdict.card)) == ("QH", "2C")
 
 
-@pytest.mark.parametrize(
-    ("scene", "why"),
-    [
-        ([(name, 1, END, at % 2, at // 2 * 1.2) for at, name in enumerate(ROW)], "no clear order"),
-        ([(name, 1, END, 0, at * 1.1) for at, name in enumerate(ROW)], "no clear order"),
-        (dealt([*ROW, "2C"], pace=0), "more than four"),
-        (dealt([*ROW, "2C"], pace=0.1), "more than four"),
-        (dealt([*ROW, "2C"], start=0, pace=0), "more than four"),
-        ([*dealt(ROW, pace=0), ("2C", 1, 3, 3.2, 0)], "more than four"),
-        (dealt([*ROW, None], pace=0), "more than four"),
-        (in_turn(["7H", "8H", "2C", "2D"]), "impossible row"),
-        (in_turn(["7H", None, "8C", "JD"]), "show card 2 again"),
-        (in_turn(["7H", None, "8C", "JD", "QH"]), "not sure which was card 2"),
-        (in_turn(["7H", None, "8S", "8C", "JD"]), "not sure which was card 2"),
-        ([*in_turn(["7H", "8C", "JD", "QH"], pace=1.5, shown=0.4), ("8S", 2, 2.1, 0, 0)], "8S may have been"),
-    ],
-)
-def test_withheld_with_the_reason(scene, why):
-    events = play(scene)
-    assert reveals(events) == []
-    assert why in reason(events)
-    assert all(event.hidden is None for event in events)
+def test_the_next_trick_needs_no_pause_and_differs_from_nothing():
+    events = play([*in_turn(ROW), *in_turn(NEXT, start=5.5)])
+    assert (reveals(events), "differs" in kinds(events)) == ([*RIGHT, *NEXT_RIGHT], False)
 
 
-@pytest.mark.parametrize(
-    "scene",
-    [
-        in_turn(["7H", like("8S", 0.4), "8C", "JD", "8S"]),
-        in_turn(["7H", like("8S", 0.7), "8S", "8C", "JD"], shown=0.6),
-        [*in_turn(["7H", None, "8C", "JD", "8S"]), ("8S", 7, 8, 0, 0)],
-    ],
-)
-def test_an_unreadable_card_keeps_its_slot_until_shown_again(scene):
-    events = play(scene)
-    assert next(event.position for event in events if event.event == "unreadable") == 2
-    assert reveals(events) == RIGHT
-
-
-def test_a_card_laid_on_an_unreadable_one_does_not_inherit_its_slot():
-    scene = [*dealt(["7H"]), (like("8S", 0.8), 2, 3, 0.8, 0), ("8C", 3, END, 0.8, 0), ("JD", 4, END, 1.6, 0)]
-    assert "show card 2 again" in reason(play(scene))
-
-
-def test_a_face_barely_taken_for_a_card_may_have_been_the_key():
-    def reveal_after(name):
-        performance, events = Performance(PRESETS["acm"]), []
-        probabilities = tuple((card.suit == name[1]) / 13 for card in DECK)
-        for frame in range(180):
-            at = frame // 30
-            faint = (sighting(None, probabilities=probabilities, indices=()),) * (at == 1)
-            shown = [sighting(["8S", "8C", "JD", "QH"][at - 2])] if at > 1 and frame % 30 < 24 else []
-            events += performance.update(frame / 30, View(tuple(shown), faint=faint))
-        return reveals(events)
-
-    assert (reveal_after("7H"), len(reveal_after("7S"))) == ([], 1)
-
-
-def test_a_doubtful_card_takes_longer():
-    def accepted(confidence):
-        return play([(lambda _, x, y: sighting("7H", x, y, confidence), 1, END, 0, 0)], rate=60)[0].time
-
-    assert accepted(0.999) < accepted(0.91) < 1.5
-
-
-def test_a_v_waits_for_its_language():
-    probabilities = tuple(0.5 * (str(card) in ("JD", "QD")) for card in DECK)
-    scene = in_turn([*ROW[:3], lambda _, x, y: sighting(None, x, y, probabilities=probabilities, ambiguous=True)])
-    assert "--letters" in reason(play(scene))
-    assert reveals(play(scene, v_rank=11)) == RIGHT
-
-
-def test_the_real_fifth_card():
-    assert kinds(play(in_turn([*ROW, "QH"])))[5:] == ["confirmed", "reset"]
-    late = play([*in_turn(ROW), ("QH", 40, 41, 0, 0), *in_turn(["TC", "2D", "AS", "5H"], start=42)], 47)
-    assert (kinds(late)[5:8], reveals(late)) == (["reset", "confirmed", "card"], [*RIGHT, "TC 2D AS 5H AC"])
-    differs = play(in_turn(["3D", "AH", "2D", "QC", "9D"]))[5]
-    assert (differs.event, differs.reason) == ("differs", "the epfl convention gives 9D")
+def test_the_four_shown_once_more_are_no_second_trick_until_the_view_has_been_clear():
+    assert reveals(play([*in_turn(ROW), *dealt(ROW, start=5.5, pace=0)])) == RIGHT
+    assert reveals(play([*in_turn(ROW), *in_turn(ROW, start=9)], 15)) == RIGHT * 2
+    again_and_next = [*in_turn(ROW), ("8S", 5, 5.8, 0, 0.4), *in_turn(NEXT, start=6)]
+    assert reveals(play(again_and_next)) == [*RIGHT, *NEXT_RIGHT]
 
 
 def test_the_answer_stays_until_the_next_trick_and_scenery_delays_no_reset():
-    board, boards = Board(), {}
-    for event in play([*in_turn(ROW), ("2C", 0, END, 3, 1), ("TC", 12, 13, 0, 0)], 13):
-        boards[event.event] = board = board.after(event)
-    assert (str(boards["reset"].hidden), boards["reset"].over) == ("QH", True)
-    assert (board.hidden, join(board.slots)) == (None, "TC")
+    scene = [*in_turn(ROW), ("2C", 0, END, 3, 1), *in_turn(NEXT[:2], start=12)]
+    ended, begun, going_on = (board_after(play(scene, until)) for until in (9.5, 12.5, 13.5))
+    assert (str(ended.hidden), ended.over) == ("QH", True)
+    assert (str(begun.hidden), begun.past, join(begun.slots)) == ("QH", True, "TC")
+    assert (going_on.hidden, join(going_on.slots)) == (None, "TC 2D")
 
 
-def test_an_unfinished_trick_waits_fifteen_seconds():
-    assert reveals(play([*in_turn(ROW[:3]), ("JD", 18, 19, 0, 0)], 20)) == RIGHT
-    assert kinds(play([*in_turn(ROW[:3]), ("JD", 19.5, 21, 0, 0)], 21))[3:] == ["reset", "card"]
+def test_a_crowd_of_cards_is_forgotten_once_it_has_gone():
+    events = play(dealt([*ROW, "2C"], pace=0, until=3))
+    assert (kinds(events), board_after(events).message) == (["withheld", "reset"], None)
+
+
+def test_an_unfinished_trick_keeps_its_slots():
+    assert join(board_after(play(in_turn(ROW[:3]), 40, rate=10)).slots) == "7H 8S 8C"
 
 
 def test_undo_and_new_trick_ignore_cards_still_in_view():
-    slipped = dealt(["7H", "2C", "8S", "8C", "JD"])
-    assert reveals(play(slipped, commands=[(2.5, "undo")])) == RIGHT
-    assert kinds(play(dealt(ROW), commands=[(5, "new")]))[5:] == ["reset"]
+    assert reveals(play(dealt(["7H", "2C", "8S", "8C", "JD"]), commands=[(2.5, "undo")])) == RIGHT
     afresh = [*in_turn(ROW[:2], shown=1), *in_turn(ROW, start=4.5)]
     assert reveals(play(afresh, commands=[(2.5, "new")])) == RIGHT
-    retaken = play(in_turn([*ROW[:3], "2D", "JD"]), commands=[(4.6, "undo")])
-    assert (kinds(retaken)[4:8], reveals(retaken)[-1:]) == (["reveal", "removed", "card", "reveal"], RIGHT)
+    retaken = play(in_turn([*ROW[:3], "2D", "JD"]), commands=[(4.9, "undo")])
+    assert (kinds(retaken)[5:9], reveals(retaken)[-1:]) == (
+        ["reveal", "removed", "card", "likely"],
+        RIGHT,
+    )
 
 
-def test_only_an_answer_can_be_cued():
+@pytest.mark.parametrize(("first", "hidden_for"), [([], 1), (["7H"], 1), (["7H"], 5)])
+def test_an_undone_card_stays_dismissed_when_it_has_been_covered(first, hidden_for):
+    scene = [*dealt(first), ("2C", 2, 3, 0.8, 0), ("2C", 3 + hidden_for, END, 0.8, 0)]
+    assert [str(card) for card in board_after(play(scene, commands=[(2.5, "undo")])).slots] == first
+
+
+@pytest.mark.parametrize("wrong", ["2D", "8H"])
+def test_a_late_undo_leaves_three_cards(wrong):
+    shown = ["7H", "8S", "8C", wrong] if wrong == "2D" else ["7H", "2H", "3H", "8H"]
+    board = board_after(play(in_turn(shown), 9.5, commands=[(9, "undo")]))
+    assert (join(board.slots), board.hidden, board.over) == (" ".join(shown[:3]), None, False)
+
+
+def test_after_a_late_undo_the_right_card_completes_the_trick():
+    scene = [*in_turn([*ROW[:3], "2D"]), ("JD", 10, 11, 0, 0)]
+    assert reveals(play(scene, 16, commands=[(9, "undo")]))[1:] == RIGHT
+
+
+def test_a_row_left_lying_after_new_trick_gets_a_hint_and_can_be_read_afresh():
+    events = play(dealt(ROW), commands=[(6, "new"), (8, "reread")])
+    assert [event.code for event in events if 6 <= event.time < 8] == ["new_trick", "cards_ignored"]
+    assert reveals(events) == RIGHT * 2
+
+
+def test_a_row_filled_in_no_order_can_be_read_as_it_lies():
+    assert reveals(play(dealt(["8C", "7H", "JD", "8S"], (1.6, 0, 2.4, 0.8)), commands=[(8, "reread")])) == RIGHT
+
+
+@pytest.mark.parametrize("scene", [dealt(ROW[::-1], pace=0), dealt(ROW[::-1])])
+def test_reverse_turns_an_answered_row_round(scene):
+    assert reveals(play(scene, commands=[(6, "reverse")]))[1:] == RIGHT
+
+
+def test_reverse_holds_for_later_rows():
+    assert reveals(play(dealt(ROW[::-1], pace=0), commands=[(0.5, "reverse")])) == RIGHT
+
+
+@pytest.mark.parametrize("show", [in_turn, dealt])
+@pytest.mark.parametrize("at", [3.5, 5.5, 9])
+def test_slots_can_be_swapped_and_set_before_and_after_the_answer(show, at):
+    assert reveals(play(show(["7H", "8C", "8S", "JD"]), commands=[(at, "swap 2 3")]))[-1:] == RIGHT
+    assert reveals(play(show(["7H", "2C", "8C", "JD"]), commands=[(at, "set 2 8S")]))[-1:] == RIGHT
+    assert reveals(play(show(["7H", None, "8C", "JD"]), commands=[(at, "set 2 8S")])) == RIGHT
+
+
+def test_a_swap_in_secret_is_dropped_when_the_assistant_swaps_the_cards():
+    scene = [*dealt(ROW[:2]), ("JD", 3, END, moving(1.6, 2.4, 7), 0), ("8C", 4, END, moving(2.4, 1.6, 7), 0)]
+    assert reveals(play(scene, commands=[(6, "swap 3 4")]))[1:] == RIGHT
+
+
+def test_cards_that_the_camera_missed_can_be_entered():
+    assert reveals(play(in_turn(ROW[:3]), commands=[(5, "set 4 JD")])) == RIGHT
+    assert reveals(play(in_turn(["7H"]) + in_turn(ROW[2:], start=3), commands=[(2, "set 2 8S")])) == RIGHT
+    assert reveals(play([], commands=[(at, f"set {at} {card}") for at, card in enumerate(ROW, 1)])) == RIGHT
+
+
+@pytest.mark.parametrize(
+    ("command", "code"), [("swap 1 4", "empty_slot"), ("set 4 2C", "empty_slot"), ("set 1 8S", "card_twice")]
+)
+def test_an_edit_that_cannot_be_made_says_why_and_changes_nothing(command, code):
+    events = play(in_turn(ROW[:2]), commands=[(3, command)])
+    assert (events[-1].code, join(board_after(events).slots)) == (code, "7H 8S")
+
+
+@pytest.mark.parametrize("text", ["", "quit", "swap", "swap 1", "swap 0 5", "set 1", "set 1 XX", "undo 2"])
+def test_what_is_no_command_is_refused(text):
+    with pytest.raises(CardError):
+        Command.parse(text)
+
+
+def test_only_an_answer_can_be_cued_and_a_late_cue_shows_it_as_current():
     events = play(in_turn(ROW), commands=[(2, "cue"), (8.5, "cue"), (8.6, "cue")], on_cue=True)
-    assert (events[4].held, kinds(events)[4:]) == (True, ["reveal", "reset", "cue"])
+    assert (events[5].held, kinds(events)[5:]) == (True, ["reveal", "reset", "cue"])
+    assert (board_after(events).public_since, board_after(events).past) == (8.5, False)
 
 
-def test_dropped_flickering_and_misread_sightings_never_give_a_wrong_reveal():
-    right = 0
-    for seed in range(400):
-        rng = random.Random(seed)
-        shown, hidden = rng.choice(layouts(rng.sample(DECK, 5)))
-        names, pace, rate = [str(card) for card in shown], rng.uniform(0.5, 1), rng.choice([15, 30])
-        scene = rng.choice(
-            [
-                in_turn([*names, str(hidden)], pace=pace),
-                dealt(names, pace=pace),
-                dealt(names, (2.4, 1.6, 0.8, 0), pace=pace),
-                dealt(names, pace=0),
-            ]
-        )
-        dropped, unread, misread = (rng.uniform(0, most) for most in (0.3, 0.2, 0.1))
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_held_answer_outlasts_other_cards(count):
+    events = play([*in_turn(ROW), *in_turn(NEXT[:count], start=10)], 16, commands=[(15, "cue")], on_cue=True)
+    assert (str(board_after(events).hidden), board_after(events).public_since) == ("QH", 15)
 
-        def spoil(seen, rng=rng, dropped=dropped, unread=unread, misread=misread):
-            for card in seen:
-                if rng.random() < misread:
-                    other = rng.choice(
-                        [Card(rng.randint(1, 13), card.card.suit), Card(card.card.rank, rng.choice("CDHS"))]
-                    )
-                    yield replace(card, card=other, confidence=rng.uniform(0.9, 1))
-                elif rng.random() > dropped:
-                    yield replace(card, card=None, confidence=0.1) if rng.random() < unread else card
-            if rng.random() < misread:
-                yield sighting(str(rng.choice(DECK)), rng.uniform(-3, 3), 2)
 
-        found = reveals(play(scene, 7, rate, spoil=spoil))
-        assert found in ([], [join([*shown, hidden])]), seed
-        right += len(found)
-    assert right > 340
+def test_a_held_answer_gives_way_to_a_new_trick_or_the_next_answer():
+    assert "cue" not in kinds(play(in_turn(ROW), commands=[(9, "new"), (10, "cue")], on_cue=True))
+    events = play([*in_turn(ROW), *in_turn(NEXT, start=6)], commands=[(11, "cue")], on_cue=True)
+    assert str(board_after(events).hidden) == "AC"
+
+
+def test_a_lost_camera_ends_an_answered_trick():
+    assert board_after(play(in_turn(ROW), 5.2, outage=(5, 20))).past
+
+
+def test_cards_are_joined_across_a_short_outage_but_not_a_long_one():
+    assert reveals(play(in_turn(ROW), outage=(2.9, 3))) == RIGHT
+    assert reveals(play(in_turn(ROW), outage=(2.9, 20))) == []
+    assert reveals(play(in_turn([*NEXT[:2], *ROW]), outage=(2.9, 20))) == RIGHT
+    assert reveals(play(dealt(ROW, LEFTWARDS), outage=(2.9, 20))) == RIGHT

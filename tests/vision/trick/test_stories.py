@@ -1,0 +1,263 @@
+"""Which card is revealed, if any, and when."""
+
+from dataclasses import replace
+
+import pytest
+
+from fifthcard.core.cards import DECK
+from fifthcard.core.conventions import PRESETS
+from scenes import (
+    END,
+    LEFTWARDS,
+    NEXT,
+    RIGHT,
+    RIGHTWARDS,
+    ROW,
+    dealt,
+    in_turn,
+    kinds,
+    like,
+    moving,
+    play,
+    reveals,
+    time_of,
+)
+from support import sighting
+
+
+def emerging(name, start, seconds):
+    """A card of which only a corner shows at first."""
+
+    def at(time, x, y):
+        card, covered = sighting(name, x, y), time < start + seconds
+        return replace(card, indices=card.indices[covered:], whole=not covered)
+
+    return at
+
+
+def uncovered_from_the_right(names, gap):
+    starts = [1 + gap * at for at in range(len(names))][::-1]
+    return [(emerging(name, start, 0.6 * gap), start, END, x, 0) for name, start, x in zip(names, starts, RIGHTWARDS)]
+
+
+def slid_in(names, way, speed):
+    """A row that comes in from one side. Each card is seen from when it passes the picture's edge."""
+    places = [lambda time, at=at: at * 0.8 + way * max(0, 4.5 - speed * time) for at in range(4)]
+    starts = [(1 + 0.8 * (at if way > 0 else 3 - at)) / speed for at in range(4)]
+    return [(name, start, END, place, 0) for name, start, place in zip(names, starts, places)]
+
+
+def faint(_, x, y):
+    return replace(sighting(None, x, y), confidence=0.01)
+
+
+def unlike(_, x, y):
+    return sighting(None, x, y, whole=False, indices=())
+
+
+REVEALED = {
+    "held up": in_turn(ROW),
+    "held up from the first frame": in_turn(ROW, start=0),
+    "held up fast": in_turn(ROW, pace=0.3, shown=1),
+    "held up slowly": in_turn(ROW, pace=2.5),
+    "dealt": dealt(ROW),
+    "dealt from the first frame": dealt(ROW, start=0),
+    "dealt from the right": dealt(ROW, LEFTWARDS),
+    "dealt fast from the right": dealt(ROW, LEFTWARDS, pace=0.3),
+    "dealt overlapping": dealt(ROW, (0, 0.2, 0.4, 0.6)),
+    "dealt anywhere": [(name, 1 + at, END, at % 2 * 1.2, at // 2 * 1.2) for at, name in enumerate(ROW)],
+    "a place filled late": dealt(["7H", "8S", "JD", "8C"], (0, 0.8, 2.4, 1.6)),
+    "at once": dealt(ROW, pace=0),
+    "there from the start": dealt(ROW, start=0, pace=0),
+    "at once on a slope": [(name, 1, END, at * 0.7, at * 0.4) for at, name in enumerate(ROW)],
+    "flicked open from the right": dealt(ROW[::-1], LEFTWARDS, pace=0.1),
+    "uncovered from the right": uncovered_from_the_right(ROW, 0.5),
+    "slid in from the right": slid_in(ROW, 1, 1.5),
+    "slid in from the left": slid_in(ROW, -1, 1.5),
+    "slid in slowly from the left": slid_in(ROW, -1, 0.7),
+    "taken away at once": dealt(ROW, pace=0, until=1.6),
+    "two shown again": in_turn(["7H", "8S", "8C", "8S", "JD"]),
+    "a flash": [*in_turn(ROW), ("2C", 1.85, 1.97, 0.4, 0)],
+    "a faint shape": [*in_turn(ROW), (faint, 1.5, 3, 0.6, 0.4)],
+    "the edge of a covered card": [*in_turn(ROW, shown=1), (unlike, 2, 3, -0.15, 0.1)],
+    "scenery": [*in_turn(ROW), ("2C", 0, END, 3, 1)],
+    "scenery beside a row": [*dealt(ROW), ("2C", 0, END, 1, -1.3)],
+    "scenery in line with a row": [*dealt(ROW), ("2C", 0, END, -2.6, 0)],
+    "scenery taken away": [("2C", 0, 3, 3, 1), *in_turn(ROW, start=4)],
+    "scenery taken away, and talk": [("2C", 0, 3, 3, 1), *in_turn(ROW[:3], start=3.5), *in_turn(ROW[3:], start=13)],
+    "scenery, and talk": [("2C", 0, END, 0.7, 0), *in_turn(ROW[:3]), *in_turn(ROW[3:], start=12)],
+    "a stray below the row's end": [*dealt(ROW), ("2C", 1.1, END, -0.5, 1.1)],
+    "a stray diagonally off the row": [*dealt(ROW, start=2), ("2C", 1, END, 0.1, 1.15)],
+    "covered for a while": [*dealt(ROW)[1:], ("7H", 1, 2.2, 0, 0), ("7H", 4.5, END, 0, 0)],
+    "readable later": [*dealt(ROW)[1:], (None, 1, 3.5, 0, 0), ("7H", 3.5, END, 0, 0)],
+    "misread at first": [*dealt(ROW)[1:], ("9H", 1, 2.5, 0, 0), ("7H", 2.5, END, 0, 0)],
+    "the fifth follows at once": in_turn([*ROW, "QH"], pace=0.5),
+    "a minute's talk": [*in_turn(ROW[:2]), *in_turn(ROW[2:], start=62)],
+    "abandoned": [*in_turn(NEXT[:3]), *in_turn(ROW, start=8)],
+    "abandoned, and begun again at once": [*in_turn(["7H", "2C"]), *in_turn(ROW, start=3)],
+    "a fan of five first": [*dealt([*NEXT, "2C"], pace=0, until=3), *in_turn(ROW, start=3.3, pace=2)],
+    "one of five taken away": [*dealt(ROW, pace=0), ("2C", 1, 3, 3.2, 0)],
+}
+
+
+@pytest.mark.parametrize("name", REVEALED)
+def test_revealed(name):
+    scene = REVEALED[name]
+    assert reveals(play(scene, max(start for _, start, *_ in scene) + 9, rate=20)) == RIGHT
+
+
+@pytest.mark.parametrize("rate", [10, 60])
+@pytest.mark.parametrize("name", ["held up", "held up fast", "dealt fast from the right", "at once", "a flash"])
+def test_the_frame_rate_does_not_matter(name, rate):
+    assert reveals(play(REVEALED[name], 7, rate)) == RIGHT
+
+
+WITHHELD = {
+    "a square": ([(name, 1, END, at % 2, at // 2 * 1.2) for at, name in enumerate(ROW)], "no_clear_order"),
+    "a column": ([(name, 1, END, 0, at * 1.1) for at, name in enumerate(ROW)], "no_clear_order"),
+    "filled in no order": (dealt(ROW, (1.6, 0, 2.4, 0.8)), "unclear_direction"),
+    "slowly uncovered or dealt": (uncovered_from_the_right(ROW, 1.2), "unclear_direction"),
+    "five at once": (dealt([*ROW, "2C"], pace=0), "too_many_cards"),
+    "five in quick turn": (dealt([*ROW, "2C"], pace=0.6), "too_many_cards"),
+    "five held up": (in_turn([*ROW, "2C"], pace=0.6), "too_many_cards"),
+    "five from the start": (dealt([*ROW, "2C"], start=0, pace=0), "too_many_cards"),
+    "five slowly uncovered": (uncovered_from_the_right([*ROW, "2C"], 0.79), "too_many_cards"),
+    "five, one unreadable": (dealt([*ROW, None], pace=0), "too_many_cards"),
+    "five after an odd gap": ([*in_turn(["2C"], pace=0.7), *in_turn(ROW, start=1.7, pace=1.4)], "too_many_cards"),
+    "impossible": (in_turn(["7H", "8H", "2C", "2D"]), "impossible_row"),
+    "unreadable": (in_turn(["7H", None, "8C", "JD"]), "unreadable"),
+    "unreadable, and the fifth shown": (in_turn(["7H", None, "8C", "JD", "QH"]), "unreadable"),
+    "unreadable, and any of three": (in_turn(["7H", None, "8S", "8C", "JD"]), "two_readings"),
+    "laid on an unreadable one": (
+        [("7H", 1, 2, 0, 0), (None, 2, 3, 0, 0), ("8C", 3, 4, 0, 0), ("JD", 4, END, 0, 0)],
+        "unreadable",
+    ),
+    "a flash in its turn": (
+        [*in_turn(["7H"]), ("8S", 2, 2.1, 0, 0), *in_turn(["8C", "JD", "QH"], start=3)],
+        "missed_card",
+    ),
+    "swapped about on the table": (
+        [
+            ("7H", 1, END, moving(0, 2.4, 3.3), 0),
+            ("8S", 2, END, 1.2, 1.2),
+            ("8C", 3, END, 0, 1.2),
+            ("JD", 4, END, 1.2, 0),
+        ],
+        "no_clear_order",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WITHHELD)
+def test_withheld_with_the_reason(name):
+    scene, code = WITHHELD[name]
+    events = play(scene, 14, rate=20)
+    assert reveals(events) == []
+    assert [event.code for event in events if event.event == "withheld"][-1:] == [code]
+    assert all(event.reason for event in events if event.code)
+
+
+UNFINISHED = {
+    "nothing": [],
+    "three": in_turn(ROW[:3]),
+    "three and scenery": [*in_turn(ROW[:3]), ("2C", 0, END, 0.7, 0)],
+    "three and a flash": [*in_turn(ROW[:3]), ("JD", 4, 4.1, 0, 0)],
+    "three and a faint shape": [*in_turn(ROW[:3]), (faint, 4, 5, 0, 0)],
+    "the fourth taken back": [*dealt(ROW[:3]), ("JD", 4, 4.4, 2.4, 0)],
+    "the first taken back": [("7H", 1, 1.6, 0, 0), *dealt(ROW[1:], start=2)],
+    "a pan along cards": [
+        (name, 1 + 2 * at, 4 + 2 * at, moving(1.5 + at, at - 4, 1, 11), at % 2) for at, name in enumerate(ROW)
+    ],
+}
+
+
+@pytest.mark.parametrize("name", UNFINISHED)
+def test_what_is_no_trick_reveals_nothing(name):
+    assert reveals(play(UNFINISHED[name], 20, rate=20)) == []
+
+
+def test_talk_of_over_an_hour_is_taken_for_a_new_beginning():
+    scene = [*in_turn(ROW[:3]), *in_turn(ROW[3:], start=5000)]
+    assert reveals(play(scene, 5010, rate=8)) == []
+
+
+@pytest.mark.parametrize("scene", [in_turn(ROW), dealt(ROW), dealt(ROW, pace=0, start=4)])
+def test_the_magician_hears_at_once_and_the_audience_a_beat_later(scene):
+    events = play(scene)
+    assert [(event.position, str(event.card)) for event in events[:4]] == list(enumerate(ROW, 1))
+    assert kinds(events[4:6]) == ["likely", "reveal"]
+    assert events[4].hidden == events[5].hidden
+    assert 4.1 < events[4].time < 4.17 and 4.7 < events[5].time < 4.8
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        [*in_turn(ROW[:2]), *in_turn(ROW[2:], start=9)],
+        dealt(ROW, (0, 0.8, 2.9, 3.7), start=7),
+        dealt(["7H", "8S", "JD", "8C"], (0, 0.8, 2.4, 1.6), start=7),
+        [*dealt(ROW, start=7), ("2C", 7.5, 8.5, 1.6, 0)],
+        [*dealt(ROW, start=7), ("2C", 8, END, 1, 2)],
+        [*dealt(ROW, start=2, pace=0), ("2C", 2, 9, 3.2, 0)],
+    ],
+)
+def test_the_wait_is_longer_when_something_was_odd(scene):
+    assert 11 < time_of("reveal", play(scene, 16)) < 15
+
+
+def test_the_reveal_waits_for_whatever_is_just_coming_into_view():
+    assert time_of("reveal", play([*dealt(ROW), (None, 4.6, 4.95, 1, 2)])) >= 4.95
+
+
+def test_mirroring_and_the_order_setting():
+    backwards = dealt(ROW[::-1], pace=0)
+    assert reveals(play(backwards, mirrored=True)) == RIGHT
+    assert reveals(play(dealt(ROW[::-1]), convention=PRESETS["acm"].changed(order="right"))) == RIGHT
+    assert reveals(play(dealt(["KC", "AS", "3S", "8H"], LEFTWARDS), convention=PRESETS["epfl"])) == ["8H 3S AS KC AH"]
+    assert reveals(play(in_turn(ROW), convention=PRESETS["epfl"])) == []
+    by_time = PRESETS["acm"].changed(order="time")
+    assert reveals(play(backwards, convention=by_time)) == []
+    assert reveals(play(dealt(ROW, (1.6, 0, 2.4, 0.8)), convention=by_time)) == RIGHT
+
+
+@pytest.mark.parametrize("order", ["auto", "left", "time"])
+def test_a_corrected_row_gives_a_corrected_answer(order):
+    convention = PRESETS["acm"].changed(order=order)
+    swapped = [*dealt(ROW[:2]), ("JD", 3, END, moving(1.6, 2.4, 7), 0), ("8C", 4, END, moving(2.4, 1.6, 7), 0)]
+    assert reveals(play(swapped, convention=convention)) == ["7H 8S JD 8C KH", *RIGHT]
+    replaced = [*dealt(ROW[:3]), ("2D", 4, 6, 2.4, 0), ("JD", 7, END, 2.4, 0)]
+    events = play(replaced, convention=convention)
+    assert (reveals(events), "differs" in kinds(events)) == (["7H 8S 8C 2D QH", *RIGHT], False)
+
+
+def test_a_row_that_is_tidied_away_from_one_end_is_no_correction():
+    assert reveals(play([("7H", 1, 7, 0, 0), *dealt(ROW)[1:], ("2C", 6.5, END, 3.2, 0)], 16)) == RIGHT
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        in_turn(["7H", like("8S", 0.4), "8C", "JD", "8S"]),
+        in_turn(["7H", like("8S", 0.7), "8S", "8C", "JD"], shown=0.6),
+        [*in_turn(["7H", None, "8C", "JD", "8S"]), ("8S", 7, 8, 0, 0.4)],
+    ],
+)
+def test_an_unreadable_card_keeps_its_slot_until_shown_again(scene):
+    events = play(scene, 15)
+    assert next(event.position for event in events if event.event == "unreadable") == 2
+    assert reveals(events) == RIGHT
+
+
+def test_a_doubtful_reading_names_no_card():
+    def held(confidence):
+        probabilities = tuple(confidence if str(card) == "7H" else (1 - confidence) / 51 for card in DECK)
+        return kinds(play([(lambda _, x, y: sighting("7H", x, y, confidence, probabilities), 1, END, 0, 0)], 3))
+
+    assert (held(0.98), held(0.93)) == (["card"], ["unreadable"])
+
+
+def test_a_v_waits_for_its_language():
+    probabilities = tuple(0.5 * (str(card) in ("JD", "QD")) for card in DECK)
+    scene = in_turn([*ROW[:3], lambda _, x, y: sighting(None, x, y, probabilities=probabilities, ambiguous=True)])
+    assert play(scene)[-1].code == "ambiguous_letter"
+    assert reveals(play(scene, v_rank=11)) == RIGHT

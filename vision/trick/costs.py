@@ -1,0 +1,104 @@
+"""What it costs to say that some cards were shown in turn. Each term of a cost has a name."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from fifthcard.core.conventions import Convention
+from fifthcard.vision.trick import tuning
+from fifthcard.vision.trick.layouts import (
+    Visits,
+    as_row,
+    lay_together,
+    share_a_spot,
+    stands_apart,
+    steps,
+)
+from fifthcard.vision.trick.visits import Role, Visit
+
+Term = tuple[str, float]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that the stories must account for.
+
+    Attributes:
+        visits: Those not yet used, in order of arrival.
+        outages: When the camera was lost, and for how many seconds.
+    """
+
+    visits: Visits
+    convention: Convention
+    outages: tuple[tuple[float, float], ...] = ()
+
+
+def rhythm(gaps: Sequence[float]) -> tuple[float, float]:
+    """The pace that fits the gaps best, and what their unevenness then costs."""
+
+    def cost(pace: float) -> float:
+        return sum(min(tuning.RHYTHM * math.log(gap / pace) ** 2, tuning.PAUSE) for gap in gaps)
+
+    gaps = sorted(max(gap, tuning.GLIMPSE) for gap in gaps)
+    means = [math.prod(gaps[:count]) ** (1 / count) for count in range(1, len(gaps) + 1)]
+    pace = min([*means, *gaps], key=cost, default=tuning.USUAL_PACE)
+    return pace, cost(pace) + sum(math.log(gap / tuning.LONG_TALK) for gap in gaps if gap > tuning.LONG_TALK)
+
+
+def in_turn_terms(members: Visits, row: Visits | None, evidence: Evidence) -> Iterator[Term]:
+    """What speaks against these cards' having been shown one after another."""
+    for member in members:
+        if not member.card and member.clear < tuning.NOISE:
+            yield f"{member} faint", tuning.FAINT_MEMBER
+        elif not member.shown:
+            yield f"{member} only glimpsed", tuning.GLIMPSED_MEMBER
+        if member.role is Role.FIFTH:
+            yield f"{member} is the last fifth card", tuning.FIFTH_AS_MEMBER
+        if member.scenery and not row and not _made_way(member, members):
+            yield f"{member} is scenery", tuning.SCENERY_MEMBER
+    if any(taken_back(member, members[:at], evidence) for at, member in enumerate(members[:-1])):
+        yield "left out of turn", tuning.LEFT_OUT_OF_TURN
+    for time, seconds in evidence.outages:
+        if members[0].first < time < members[-1].first:
+            yield "camera lost", tuning.OUTAGE * seconds
+    if len(members) < 4:
+        return
+    if taken_back(members[-1], members[:-1], evidence) or (_dealt_along(members[1:]) and not lay_together(members)):
+        yield "left out of turn", tuning.LEFT_OUT_OF_TURN
+    together = any(b.first - a.first < tuning.TOGETHER or b.carried for a, b in pairwise(members))
+    if together or (lay_together(members) and any(_moved_after(a, b.first) for a, b in pairwise(members))):
+        yield "not in turn", tuning.NOT_IN_TURN
+    if any(_odd_one_out(member, members) for member in members):
+        yield "odd one out", tuning.ODD_ONE_OUT
+
+
+def _made_way(first: Visit, members: Visits) -> bool:
+    """Whether it went when the second card came, as a first card does that is already up when the source begins."""
+    return first is members[0] and members[1].first - tuning.ENDS_AFTER < first.last < members[-1].first
+
+
+def _moved_after(visit: Visit, time: float) -> bool:
+    earlier = (stay for stay in visit.stays if stay.restful and stay.until > time + tuning.RESTING)
+    return any(stay.place.shift(visit.place) > tuning.ELSEWHERE for stay in earlier)
+
+
+def _odd_one_out(member: Visit, members: Visits) -> bool:
+    rest = tuple(other for other in members if other is not member)
+    if _dealt_along(rest):
+        return stands_apart(member, rest, rest)
+    return share_a_spot(rest) and stands_apart(member, rest, None)
+
+
+def _dealt_along(visits: Visits) -> bool:
+    """Whether they were dealt side by side, from one end to the other."""
+    in_order = as_row(visits) in (visits, visits[::-1])
+    return in_order and max(steps(visits)) < tuning.NEIGHBOURING and not share_a_spot(visits)
+
+
+def taken_back(visit: Visit, members: Sequence[Visit], evidence: Evidence) -> bool:
+    """Whether it went while an earlier member stayed, and was not merely covered by the next card."""
+    if not any(member.first < visit.first and member.outlasted(visit) for member in members):
+        return False
+    followers = (other for other in evidence.visits if visit.first < other.first < visit.last + tuning.DEALING)
+    return not any(other.place.overlaps(visit.place) for other in followers)

@@ -1,0 +1,129 @@
+"""What it costs a story to explain every other card that was seen."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from fifthcard.core.cards import DECK
+from fifthcard.vision.trick import tuning
+from fifthcard.vision.trick.costs import Evidence, Term, taken_back
+from fifthcard.vision.trick.layouts import Visits, lay_in_the_row, lay_together, stands_apart
+from fifthcard.vision.trick.visits import Role, Visit
+
+_SINGLY = 4  # More earlier cards than this can only be explained all together.
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a story says of its own cards.
+
+    Attributes:
+        members: As they were first seen.
+        cast: The same, but with a card that was shown again in the slot of an unreadable one.
+        row: The members from left to right, if they lie in a row.
+    """
+
+    members: Visits
+    cast: Visits
+    row: Visits | None
+    pace: float
+
+    @cached_property
+    def opening(self) -> Visit:
+        return min(self.members, key=lambda member: member.first)
+
+
+def other_terms(claim: Claim, evidence: Evidence) -> Iterator[Term]:
+    """The cheapest explanation of each other visit, or of the earlier ones together."""
+    earlier: dict[Visit, Term] = {}
+    for other in reversed(evidence.visits):
+        if other in claim.members or other in claim.cast:
+            continue
+        in_the_row = claim.row is not None and lay_in_the_row(other, claim.row)
+        before = other.first < claim.opening.first and not in_the_row
+        options = [("unexplained", tuning.UNEXPLAINED_CARD)]
+        if not other.named and not (before and len(earlier) >= _SINGLY):
+            options += _as_noise(other, claim, in_the_row)
+            options += (_in_the_row if in_the_row else _elsewhere)(other, claim, evidence)
+        why, cost = min(options, key=_cost)
+        if before and cost >= tuning.APART:
+            earlier[other] = f"{other} {why}", cost
+        else:
+            yield f"{other} {why}", cost
+    if earlier:
+        together = min(_as_earlier([*reversed(earlier)], claim), key=_cost)
+        yield from earlier.values() if sum(map(_cost, earlier.values())) < _cost(together) else [together]
+
+
+def _cost(term: Term) -> float:
+    return term[1]
+
+
+def _as_noise(other: Visit, claim: Claim, in_the_row: bool) -> Iterator[Term]:
+    edge_in_a_fan = in_the_row and other.in_view and other.solid
+    if not other.certain and not edge_in_a_fan:
+        yield "faint", tuning.FAINT * min(1.0, other.duration / tuning.PATIENCE)
+    if not other.in_view:
+        yield (
+            "fleeting",
+            tuning.FLEETING * (min(other.duration, other.seen_for) / min(claim.pace, tuning.USUAL_PACE)) ** 2,
+        )
+
+
+def _in_the_row(other: Visit, claim: Claim, evidence: Evidence) -> Iterator[Term]:
+    """Explanations of a card that lay in the row beside the members."""
+    removed = all(member.outlasted(other) for member in claim.members)
+    removed = removed or (other.in_view and stands_apart(other, claim.members, claim.row))
+    if len(claim.members) == 4:
+        if removed:
+            yield "taken from five", min(_as_fifth(other, claim.members, evidence), tuning.FIFTH_REMOVED)
+    elif removed:
+        yield "taken back", tuning.TAKEN_BACK
+    elif other.scenery or other.role is Role.FIFTH:
+        yield "left lying", tuning.APART
+
+
+def _elsewhere(other: Visit, claim: Claim, evidence: Evidence) -> Iterator[Term]:
+    members, finished = claim.members, len(claim.members) == 4
+    if other.scenery or other.role is Role.FIFTH or (other.role is Role.REPEAT and other.first < claim.opening.first):
+        yield "scenery, or of the last trick", 0.0
+        return
+    for member in claim.cast:
+        if other.card and other.card == member.card and other.first > member.first:
+            yield "shown again", tuning.SHOWN_AGAIN if member in members else 0.0  # The program asks for that.
+    alongside = any(min(other.last, m.last) - max(other.first, m.first) >= tuning.NOISE for m in members)
+    if (alongside or other.duration < tuning.PATIENCE) and stands_apart(other, members, claim.row):
+        yield "apart", tuning.APART
+    replaced = finished and claim.row and other.last > claim.opening.first and all(m.outlasted(other) for m in members)
+    if replaced or taken_back(other, members, evidence):
+        yield "taken back", tuning.TAKEN_BACK
+    if finished and other.first > (ended := max(member.first for member in members)):
+        between = (visit for visit in evidence.visits if ended < visit.first < other.first)
+        if all(visit.card != other.card for visit in between):
+            yield "the fifth card", _as_fifth(other, claim.cast, evidence)
+
+
+def _as_fifth(other: Visit, members: Visits, evidence: Evidence) -> float:
+    """The cost of its being the members' hidden card, whichever card an unreadable member is."""
+    unread, known = [member for member in members if not member.card], [member.card for member in members]
+    if len(unread) > 1:
+        return tuning.FIFTH + math.log(len(DECK))
+    guesses = {card: unread[0].chance(card) for card in DECK if card not in known} if unread else {DECK[0]: 1.0}
+    named = evidence.convention.named
+    chance = sum(p * other.chance(named([own or card for own in known])) for card, p in guesses.items())
+    return tuning.FIFTH - math.log(chance)
+
+
+def _as_earlier(visits: list[Visit], claim: Claim) -> Iterator[Term]:
+    """Explanations of all the cards before a story at once: they were no part of it."""
+    opening, latest = claim.opening, visits[-1]
+    paces = max(opening.first - latest.first, tuning.NOISE) / claim.pace
+    closeness = math.log(tuning.BREAK / paces) / math.log(tuning.BREAK / tuning.NO_BREAK)
+    yield "earlier", tuning.EARLIER + (tuning.UNEXPLAINED_CARD - tuning.EARLIER) * min(max(closeness, 0), 1)
+    in_a_row = claim.row is not None and len(claim.row) > 2
+    swept_up = len(visits) > 1 and lay_together(visits[-2:]) and max(v.last for v in visits) < opening.first
+    if not latest.in_view and (in_a_row or swept_up):
+        yield "cleared away", tuning.CLEARED
+    if opening.card and opening.card == visits[0].card:
+        yield "begun again", tuning.BEGUN_AGAIN

@@ -1,0 +1,207 @@
+"""A visit: one physical card's time in view, with its name and the places where it rested."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from enum import Enum, auto
+from operator import mul
+
+from fifthcard.core.cards import DECK, Card
+from fifthcard.core.reasons import Code
+from fifthcard.vision.recognition.sightings import PLACES, SeenCard
+from fifthcard.vision.trick import tuning
+
+_FLAT = (1 / len(DECK),) * len(DECK)
+
+
+class Role(Enum):
+    OPEN = auto()  # It may be part of the next answer, and otherwise needs an explanation.
+    FIFTH = auto()  # It is the last answer's hidden card, which is explanation enough.
+    REPEAT = auto()  # So is being one of the answer's four, shown once more before the trick is over.
+    USED = auto()
+    DISMISSED = auto()  # By the magician.
+
+
+@dataclass
+class Stay:
+    """A time in one place. ``anchor`` is its first sighting there, and ``place`` its latest."""
+
+    anchor: SeenCard
+    place: SeenCard
+    since: float
+    until: float
+
+    @property
+    def restful(self) -> bool:
+        return self.until - self.since >= tuning.RESTING
+
+
+class Visit:
+    """One card, from when it comes into view until it goes. Being covered for a while does not end that.
+
+    Attributes:
+        read: Its name, once the readings suffice.
+        named: Its name as the magician gave it, which counts for more.
+        stays: Where it has rested and, last, where it is or was last seen.
+        scenery: Where it has lain since before the trick, if it has not been picked up.
+        uncovering: The seconds for which more and more of it came to light, in place or from under another card.
+        from_under: It first showed from under another card.
+        turned: It was turned face up where it lay.
+        carried: It came into view moving as one with a neighbour, as in a sliding row or under a panning camera.
+        solid: It has been more than a faint sighting.
+        seen_for: The seconds for which it was seen, without its dropouts.
+        clear: The seconds for which it was so without lying under a sure card.
+        companions: The cards that were in the same picture with it.
+    """
+
+    def __init__(self, time: float, seen: SeenCard, neighbours: dict["Visit", SeenCard]) -> None:
+        self.first = self.last = self.last_sure = time
+        self.role, self.stays = Role.OPEN, [Stay(seen, seen, time, time)]
+        self.read: Card | None = None
+        self.named: Card | None = None
+        self.scenery: SeenCard | None = None
+        self.entrance, self.neighbours = seen, neighbours
+        self.in_view = True
+        self.solid = self.whole = self.carried = self.turned = self.ambiguous = False
+        self.uncovering = self.clear = self.seen_for = 0.0
+        self.companions: set[Visit] = set()
+        self._traded: tuple[Visit, complex] | None = None
+        self._exposure = _exposure(seen)
+        self.from_under = not seen.whole and any(seen.overlaps(other) for other in neighbours.values())
+        self._sure: defaultdict[Card, float] = defaultdict(float)
+        self._belief, self._weight = list(_FLAT), 0.0
+
+    def __repr__(self) -> str:
+        return f"{self.card or '??'}@{self.first:.1f}"
+
+    @property
+    def card(self) -> Card | None:
+        return self.named or self.read
+
+    @property
+    def problem(self) -> Code | None:
+        """Why it has no name."""
+        if self.card:
+            return None
+        return Code.AMBIGUOUS_LETTER if self.ambiguous else Code.UNREADABLE
+
+    @property
+    def seen(self) -> SeenCard:
+        return self.stays[-1].place
+
+    @property
+    def stay(self) -> Stay:
+        """Where it last rested or, if it never has, where it is."""
+        latest = self.stays[-1]
+        return latest if len(self.stays) == 1 or latest.restful else self.stays[-2]
+
+    @property
+    def rests(self) -> list[Stay]:
+        return [stay for stay in self.stays if stay.restful] or self.stays
+
+    @property
+    def place(self) -> SeenCard:
+        return self.stay.place
+
+    @property
+    def duration(self) -> float:
+        return self.last - self.first
+
+    @property
+    def shown(self) -> bool:
+        """Whether it was seen well enough to take a slot."""
+        needed = tuning.PATIENCE if self.in_view and not self.card else tuning.GLIMPSE
+        return self.named is not None or (self.solid and self.duration >= needed)
+
+    @property
+    def certain(self) -> bool:
+        """Whether it is surely a card of its own, and not the edge or a blur of another."""
+        return self.card is not None or (self.clear >= tuning.GLIMPSE and self.stay.restful)
+
+    def outlasted(self, other: "Visit") -> bool:
+        return not other.in_view and (self.in_view or self.last > other.last + tuning.DROPOUT)
+
+    def state(self) -> tuple[object, ...]:
+        """What the stories depend on. While it stays the same, they need not be told again."""
+        place, grid = self.place, tuning.STILL / 2 * self.stay.anchor.height
+        where = (self.stay.since, place.centre[0] // grid, place.centre[1] // grid) if self.stay.restful else None
+        return self, self.card, self.role, self.shown, self.certain, self.in_view, self.scenery, self.carried, where
+
+    def chance(self, card: Card) -> float:
+        """The probability that it is this card; never quite 0."""
+        believed = float(card == self.read) if self.read else self._belief[PLACES[card]]
+        return (1 - tuning.DOUBT) * believed + tuning.DOUBT / len(DECK)
+
+    def likeness(self, seen: SeenCard) -> float:
+        """The probability that it and the sighting have the same name."""
+        same = seen.chance(self.read) if self.read else sum(map(mul, self._belief, _probabilities(seen)))
+        return (1 - tuning.DOUBT) * same + tuning.DOUBT / len(DECK)
+
+    def add(self, time: float, step: float, seen: SeenCard) -> None:
+        """Take a sighting, which stands for the last ``step`` seconds."""
+        self.last, self.in_view, latest = time, True, self.stays[-1]
+        if seen is latest.place or seen.shift(latest.anchor) <= tuning.STILL:
+            latest.place, latest.until = seen, time
+        else:
+            self.stays = [*(stay for stay in self.stays if stay.restful), Stay(seen, seen, time, time)]
+            del self.stays[1 : -tuning.REMEMBERED]
+        self.seen_for += step
+        self.whole |= seen.whole
+        self.ambiguous |= seen.ambiguous
+        if seen.card:
+            if not self.certain:  # What was seen of it long before may have been another card's edge.
+                self.first = max(self.first, time - tuning.PATIENCE)
+            self.last_sure = time
+        if time - self.first < tuning.CARRIED_WITHIN:
+            self._watch_entrance(time, seen)
+        if self._traded:
+            self._check_trade(*self._traded)
+        if not self.read:
+            self._learn_name(step, seen)
+
+    def _watch_entrance(self, time: float, seen: SeenCard) -> None:
+        in_place = self.stays[-1].anchor is self.entrance
+        more_in_view = in_place and _exposure(seen) > self._exposure
+        if more_in_view or (self.from_under and not self.whole):
+            self.uncovering, self._exposure = time - self.first, _exposure(seen)
+        if self.neighbours and seen.shift(self.entrance) > tuning.SAME_PLACE:
+            own = _move(self.entrance, seen)
+            moves = [_move(then, other.seen) for other, then in self.neighbours.items() if other.in_view]
+            self.carried, self.neighbours = any(abs(move - own) < 0.5 * abs(own) for move in moves), {}
+
+    def _learn_name(self, step: float, seen: SeenCard) -> None:
+        weight = step * (tuning.DOUBT + seen.confidence)
+        self._weight += weight
+        share = weight / self._weight
+        self._belief = [old + share * (new - old) for old, new in zip(self._belief, _probabilities(seen))]
+        # A model that gives no probabilities has no calibrated confidence either, and is taken at its word.
+        if seen.card and (seen.confidence >= tuning.SURE or not seen.probabilities):
+            self._sure[seen.card] += step
+            seconds = self._sure[seen.card]
+            if seconds >= max(tuning.NAMED_AFTER, tuning.NAME_MAJORITY * sum(self._sure.values())):
+                self.read = seen.card
+
+    def trade_names(self, other: "Visit") -> None:
+        """Swap two slots in secret. That holds until the assistant swaps the cards themselves."""
+        self.named, other.named = other.card, self.card
+        self._traded = other, _move(self.place, other.place)
+
+    def _check_trade(self, other: "Visit", offset: complex) -> None:
+        changed_sides = (_move(self.place, other.place) * offset.conjugate()).real < 0
+        if other.in_view and changed_sides and not self.place.overlaps(other.place):
+            self.named, other.named, self._traded = other.card, self.card, None
+
+    def settle_v(self, rank: int) -> None:
+        """Name a card that was plainly a V, now that the deck's language is known."""
+        self.read = max((card for card in DECK if card.rank == rank), key=self.chance)
+
+
+def _probabilities(seen: SeenCard) -> tuple[float, ...]:
+    return seen.probabilities or (tuple(map(seen.chance, DECK)) if seen.card else _FLAT)
+
+
+def _exposure(seen: SeenCard) -> int:
+    return seen.whole + min(len(seen.indices), 2)
+
+
+def _move(before: SeenCard, after: SeenCard) -> complex:
+    return complex(*after.centre) - complex(*before.centre)
