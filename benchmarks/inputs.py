@@ -18,8 +18,8 @@ from fifthcard.core.conventions import Convention
 from fifthcard.core.files import replacing
 from fifthcard.datasets.rendering.art import Art
 from fifthcard.datasets.rendering.canvas import Canvas
+from fifthcard.datasets.rendering.chance import smooth_noise
 from fifthcard.datasets.rendering.film import Film
-from fifthcard.datasets.rendering.props import smooth_noise
 from fifthcard.datasets.rendering.scripts import random_script
 from fifthcard.vision.drawing.faces import draw_face, house_design
 from fifthcard.vision.media.arrays import Image, placement

@@ -11,6 +11,7 @@ class Code(StrEnum):
     IMPOSSIBLE_ROW = auto()
     AMBIGUOUS_LETTER = auto()
     UNREADABLE = auto()
+    JOKER = auto()
     MISSED_CARD = auto()
     TOO_FEW_CARDS = auto()
     TOO_MANY_CARDS = auto()
@@ -38,6 +39,7 @@ WORDS = {
     Code.IMPOSSIBLE_ROW: "impossible row: it names a card that is showing; check the order and the convention",
     Code.AMBIGUOUS_LETTER: "a V is a jack in French decks and a queen in Dutch ones; give --letters",
     Code.UNREADABLE: "a card could not be read: show it again after the fourth",
+    Code.JOKER: "a joker: remove it from the deck, and start again",
     Code.MISSED_CARD: "a card that went by too quickly may have been one of the four: show them again",
     Code.TOO_MANY_CARDS: "more than four cards: clear the view and show four",
     Code.CARD_TWICE: "that card is in another slot",

@@ -14,10 +14,10 @@ from tqdm import tqdm
 
 from fifthcard.datasets.rendering.scenes import TILE
 from fifthcard.datasets.rendering.tiles import Tiles
-from fifthcard.models.fitting import Job, Muon, load_weights, save_weights
+from fifthcard.models.fitting import Job, Muon, load_weights, mix_in_base, mixed_precision, save_weights
 from fifthcard.models.quantising import quantised, taking_bytes
 from fifthcard.models.samples import detector_sample
-from fifthcard.vision.recognition.inputs import brighten
+from fifthcard.vision.recognition.inputs import white_balanced
 from fifthcard.vision.recognition.offline import prepare_ultralytics
 
 prepare_ultralytics()
@@ -97,6 +97,11 @@ class _Trainer(PoseTrainer):  # type: ignore[misc]
         batch["img"] = batch["img"].contiguous(memory_format=torch.channels_last)
         return super().preprocess_batch(batch)
 
+    def _setup_train(self) -> None:
+        super()._setup_train()
+        # Ultralytics mixes precision only on GPUs. Wrapped after the EMA's copy is made, this stays out of checkpoints.
+        self.model.forward = mixed_precision(self._job.device)(self.model.forward)
+
     def build_optimizer(self, model: torch.nn.Module, **_: Any) -> Muon:
         return Muon(model, self._job.rate)
 
@@ -136,6 +141,7 @@ def _advance(bar: Any, losses: dict[str, Tensor]) -> None:
 
 def export_detector(network: Any, job: Job) -> None:
     """Export with Ultralytics, keep the graph only up to the raw score and keypoint maps, and quantise it."""
+    mix_in_base(network, job, "detector")
     save_weights(network, job.folder / "detector.npz")
     first = network.model[0].conv
     first.weight.data = first.weight.data.flip(1)  # From Ultralytics' RGB to OpenCV's BGR.
@@ -146,7 +152,7 @@ def export_detector(network: Any, job: Job) -> None:
     extractor = onnx.utils.Extractor(onnx.shape_inference.infer_shapes(whole))
     model = extractor.extract_model(["images"], [node.output[0] for node in heads])
     tiles, rng = Tiles(job.shards[-2:]), np.random.default_rng(0)
-    batches = np.array([brighten(tiles[at][0]) for at in rng.integers(len(tiles), size=320)]).reshape(
+    batches = np.array([white_balanced(tiles[at][0]) for at in rng.integers(len(tiles), size=320)]).reshape(
         -1, 16, TILE, TILE, 3
     )
     batches[:, 0, 0, :2] = [[0], [255]]  # So that the input's steps come out as exactly 1/255.

@@ -1,4 +1,4 @@
-"""What the training of both networks shares: the job, the optimiser and the stored weights."""
+"""What the training of all the networks shares: the job, the optimiser and the stored weights."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +9,9 @@ import numpy as np
 import torch
 
 from fifthcard.core.errors import ModelError
+from fifthcard.vision.recognition.model_folder import network_file
+
+_FORMAT_1_OUTPUTS = 61
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Job:
         folder: Receives the checkpoints and the finished files.
         samples: Tiles for the detector, crops for the reader.
         base: A model folder whose weights are the starting point.
+        keep: The share of those weights that is mixed back in at the end.
     """
 
     folder: Path
@@ -29,6 +33,13 @@ class Job:
     device: str
     threads: int
     seed: int
+    keep: float = 0.0
+
+
+def mixed_precision(device: str) -> torch.autocast:
+    """Computes in bfloat16 on the CPUs that have it, which is half as fast again."""
+    native = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast("cpu", torch.bfloat16, enabled=native, cache_enabled=False)
 
 
 class Muon(torch.optim.AdamW):
@@ -72,9 +83,27 @@ def save_weights(network: torch.nn.Module, path: Path) -> None:
     np.savez_compressed(path, **state)
 
 
+def _with_cyrillic(rows: torch.Tensor, fill: float) -> torch.Tensor:
+    """The head of a format 1 index reader, with rows for the two letters that follow its plain and mirrored glyphs."""
+    new = torch.full_like(rows[:2], fill)
+    return torch.cat([rows[:23], new, rows[23:43], new, rows[43:]])
+
+
 def load_weights(network: torch.nn.Module, path: Path) -> None:
     try:
         with np.load(path) as stored:
-            network.load_state_dict({name: torch.from_numpy(stored[name]) for name in stored})
+            state = {name: torch.from_numpy(stored[name]) for name in stored}
+        if "head.bias" in state and len(state["head.bias"]) == _FORMAT_1_OUTPUTS:
+            state |= {name: _with_cyrillic(state[name], fill) for name, fill in (("head.weight", 0), ("head.bias", -6))}
+        network.load_state_dict(state)
     except (OSError, ValueError, RuntimeError) as error:
         raise ModelError(f"{path} does not hold weights made by 'fifthcard train'") from error
+
+
+def mix_in_base(network: torch.nn.Module, job: Job, name: str) -> None:
+    """Average the trained weights with those that they started from, which keeps what other decks need."""
+    if job.base and job.keep:
+        trained = {key: value.clone() for key, value in network.state_dict().items() if value.is_floating_point()}
+        load_weights(network, network_file(job.base, f"{name}.npz"))
+        for key, value in trained.items():
+            network.state_dict()[key].lerp_(value, 1 - job.keep)

@@ -10,7 +10,7 @@ from fifthcard.core.cards import DECK, SUITS, Card
 from fifthcard.core.errors import DatasetError, MediaError
 from fifthcard.core.letters import GLYPHS, ranks_of
 from fifthcard.datasets.labelled.photos import Labelled
-from fifthcard.datasets.rendering.annotations import ANNOTATION, Annotations, moved
+from fifthcard.datasets.rendering.annotations import ANNOTATION, UNKNOWN, Annotations, moved
 from fifthcard.datasets.rendering.camera import photograph
 from fifthcard.datasets.rendering.chance import Rng, log_uniform, pick
 from fifthcard.datasets.rendering.scenes import TILE, tilt
@@ -19,15 +19,13 @@ from fifthcard.vision.media.pictures import load_reduced
 from fifthcard.vision.pipeline import ENOUGH_PIXELS
 from fifthcard.vision.recognition.grouping import Group
 from fifthcard.vision.recognition.index_recogniser import IndexRecogniser
-from fifthcard.vision.recognition.inputs import DECOY, FACE, FACE_SPAN, INDEX, Pyramid
+from fifthcard.vision.recognition.inputs import BACK, DECOY, FACE, FACE_SPAN, INDEX, Pyramid
 from fifthcard.vision.recognition.recogniser import PHOTO, SceneState
-
-_UNKNOWN = 0.3  # A visibility at which neither network is taught anything about a mark.
 
 
 def _named(groups: list[Group], cards: Sequence[Card]) -> dict[Group, Card] | None:
     """Give each labelled card to the group most like it; None unless every one finds its own."""
-    groups = [group for group in groups if group.indices and group.presence > 0.8]
+    groups = [group for group in groups if group.indices and group.presence > 0.8 and not group.is_a(BACK)]
     options = []
     for at, group in enumerate(groups):
         probabilities = group.probabilities
@@ -51,15 +49,23 @@ def _records(group: Group, card: Card | None) -> list[tuple[object, ...]]:
         label = (int(likeness.argmax()), SUITS.index(card.suit), False, False)
 
     def record(kind: int, seen: float, across: Floats, down: Floats, middle: Floats) -> tuple[object, ...]:
-        return (kind, *label, (seen, seen), (middle - down / 2, middle + down / 2), across, quad)
+        return (kind, kind != INDEX, *label, (seen, seen), (middle - down / 2, middle + down / 2), across, quad)
 
-    rows = [record(FACE if mark.is_face else INDEX, 1 if card else _UNKNOWN, *mark.anchor) for mark in group.marks]
+    rows = [record(FACE if mark.is_face else INDEX, 1 if card else UNKNOWN, *mark.anchor) for mark in group.marks]
     # What was not found may still be there, and must not be learned as background.
     for across, down, middle in (mark.anchor for mark in group.indices):
         if all(np.hypot(*(2 * centre - middle - other.anchor[2])) > 2 * np.hypot(*down) for other in group.indices):
-            rows.append(record(INDEX, _UNKNOWN, -across, -down * 1.3, 2 * centre - middle))
+            rows.append(record(INDEX, UNKNOWN, -across, -down * 1.3, 2 * centre - middle))
     if not group.face:
-        rows.append(record(FACE, _UNKNOWN, quad[1] - quad[0], (quad[3] - quad[0]) * FACE_SPAN, centre))
+        rows.append(
+            record(
+                FACE,
+                1 if card and group.diagonal else UNKNOWN,
+                quad[1] - quad[0],
+                (quad[3] - quad[0]) * FACE_SPAN,
+                centre,
+            )
+        )
     return rows
 
 
@@ -92,7 +98,7 @@ def _tile(rng: Rng, picture: Pyramid, marks: Annotations) -> tuple[Image, Annota
     pixels = cv2.warpAffine(picture.scaled(scale), warp[:2], (TILE, TILE), borderValue=rng.uniform(0, 200, 3).tolist())
     marks = moved(marks, matrix)
     inside: Floats = np.abs(marks["points"] - TILE / 2).max(2) < TILE / 2 - 2
-    marks["visible"] = np.where(inside.all(1, keepdims=True), marks["visible"], _UNKNOWN)
+    marks["visible"] = np.where(inside.all(1, keepdims=True), marks["visible"], UNKNOWN)
     if rng.random() < 0.6:
         pixels = photograph(rng, pixels, length * scale, harshness=0.8)
     return pixels, marks[inside.any(1)]

@@ -1,4 +1,4 @@
-"""Turns stored tiles into training samples: target maps for the detector, crops for the reader."""
+"""Turns stored tiles into training samples: target maps for the detector, crops for the readers."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,12 +8,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fifthcard.core.letters import GLYPHS
-from fifthcard.datasets.rendering.annotations import Annotations, moved
+from fifthcard.datasets.rendering.annotations import ANNOTATION, Annotations, moved
 from fifthcard.datasets.rendering.chance import Rng, log_uniform
 from fifthcard.datasets.rendering.scenes import TILE
 from fifthcard.datasets.rendering.tiles import Tiles
-from fifthcard.vision.media.arrays import Booleans, Floats, Image, Integers, placement
-from fifthcard.vision.recognition.inputs import DECOY, FACE, INDEX, STRIDE, Pyramid, anchors_of, brighten
+from fifthcard.vision.media.arrays import Booleans, Floats, Image, Integers, placement, project
+from fifthcard.vision.recognition.inputs import (
+    CROPS,
+    DECOY,
+    EDGE,
+    FACE,
+    INDEX,
+    STRIDE,
+    Pyramid,
+    anchors_of,
+    fan_anchor,
+    white_balanced,
+)
 
 _CELLS = TILE // STRIDE
 _CORNERS = np.stack(np.meshgrid(np.arange(_CELLS), np.arange(_CELLS)), -1).reshape(-1, 2) * float(STRIDE)
@@ -44,7 +55,7 @@ def detector_sample(rng: Rng, pixels: Image, marks: Annotations) -> dict[str, ND
     heat, counts = np.zeros((2, cells), np.float32), np.ones((2, cells), np.float32)
     points, pull, either_way = np.zeros((cells, 4), np.float32), np.zeros(cells, np.float32), np.zeros(cells, bool)
     for kind in (FACE, INDEX):
-        rows = marks[marks["kind"] == kind]
+        rows = marks[(marks["kind"] != DECOY) & (marks["whole"] == (kind == FACE))]
         if not len(rows):
             continue
         length = _lengths(rows["points"])
@@ -65,7 +76,7 @@ def detector_sample(rng: Rng, pixels: Image, marks: Annotations) -> dict[str, ND
             share = heat[kind] / (bumps * (bumps > 0.25)).sum(1).clip(1)[nearest]
             pull[near] = (weight * share * 2 * STRIDE / length[nearest].clip(6))[near]
             either_way[near] = kind == FACE
-    pixels = cv2.cvtColor(brighten(pixels) if rng.random() < 0.7 else pixels, cv2.COLOR_BGR2RGB)
+    pixels = cv2.cvtColor(white_balanced(pixels) if rng.random() < 0.75 else pixels, cv2.COLOR_BGR2RGB)
     targets = {"heat": heat, "counts": counts, "points": points, "pull": pull, "either_way": either_way}
     return {"img": pixels.transpose(2, 0, 1), **targets}
 
@@ -73,7 +84,7 @@ def detector_sample(rng: Rng, pixels: Image, marks: Annotations) -> dict[str, ND
 def matches(points: Floats, marks: Annotations) -> Booleans:
     """Whether each pair of points (n, 2, 2) is near enough to some true index or face to pass for it."""
     real = marks[(marks["kind"] != DECOY) & (marks["visible"][:, 0] > 0.25)]
-    truths = np.concatenate([real["points"], real["points"][real["kind"] == FACE, ::-1]])
+    truths = np.concatenate([real["points"], real["points"][real["whole"], ::-1]])
     miss = np.linalg.norm(points[:, None] - truths, axis=-1).max(-1)
     return np.asarray((miss < 0.62 * _lengths(truths)).any(1))
 
@@ -106,7 +117,7 @@ def _jittered(rng: Rng, marks: Annotations) -> Floats:
     anchors[sheared, 0] = marks["across"][sheared]
     slip = rng.choice([0.4, 1.0, 2.0], count, p=[0.35, 0.5, 0.15])[:, None]
     turn, zoom, x, y = (rng.normal(0, 1, (count, 4)).clip(-2.2, 2.2) * slip * (0.11, 0.09, 0.07, 0.07)).T
-    turn += np.pi * ((marks["kind"] == FACE) & (rng.random(count) < 0.5))
+    turn += np.pi * (marks["whole"] & (rng.random(count) < 0.5))
     cos, sin, wide = np.exp(zoom) * np.cos(turn), np.exp(zoom) * np.sin(turn), np.exp(rng.normal(0, 0.07, count))
     change = np.stack([cos * wide, sin * wide, -sin, cos, x, y], 1).reshape(count, 3, 2)
     result = change @ anchors[:, :2]
@@ -114,42 +125,81 @@ def _jittered(rng: Rng, marks: Annotations) -> Floats:
     return np.asarray(result)
 
 
-def _reader_samples(rng: Rng, pixels: Image, marks: Annotations) -> tuple[Image, Integers, Floats]:
-    pixels, marks = _varied(rng, pixels, marks)
-    length, seen = _lengths(marks["points"]), marks["visible"][:, 0]
-    probabilities = np.select(
-        [(marks["kind"] == INDEX) & (seen > 0.45), (marks["kind"] == FACE) & (seen > 0.55), marks["kind"] == DECOY],
-        [
-            np.minimum(1, (length / 11) ** 2.5),
-            np.minimum(0.45, length / 170),
-            np.minimum(0.5, length / 12) * (seen > 0.5),
-        ],
-        0.3 * (marks["kind"] == INDEX) * (seen < 0.2),
+def _chosen_indices(rng: Rng, marks: Annotations) -> Annotations:
+    """A tile's indices, the more likely the more legible, and look-alikes of indices."""
+    length, seen, real = _lengths(marks["points"]), marks["visible"][:, 0], marks["kind"] == INDEX
+    chances = np.select(
+        [marks["whole"], real & (seen > 0.45), ~real, seen < 0.2],
+        [0, np.minimum(1, (length / 11) ** 2.5), np.minimum(0.5, length / 12), 0.3],
     )
-    chosen = rng.permutation(marks[rng.random(len(marks)) < probabilities])[:7]
+    chosen = rng.permutation(marks[rng.random(len(marks)) < chances])[:7]
     chosen["kind"][chosen["visible"][:, 0] < 0.2] = DECOY
-    decoy = np.zeros(1, marks.dtype)
-    decoy["kind"], decoy["points"] = DECOY, _decoy(rng, marks)
-    decoy["across"] = anchors_of(decoy["points"])[:, 0]
-    if rng.random() < 0.4 and not matches(decoy["points"], marks)[0]:
-        chosen = np.concatenate([chosen, decoy])
+    return _with_decoy(chosen, _decoy(rng, marks), marks) if rng.random() < 0.4 else chosen
+
+
+def _chosen_cards(rng: Rng, marks: Annotations) -> Annotations:
+    """A tile's whole cards, large ones more than once, and look-alikes of cards."""
+    length, seen = _lengths(marks["points"]), marks["visible"][:, 0]
+    wanted = np.minimum(2, length / 36) * (marks["whole"] & (seen > 0.5)) * np.where(marks["kind"] == DECOY, 0.4, 1)
+    chosen = rng.permutation(np.repeat(marks, (wanted + rng.random(len(marks))).astype(int)))[:6]
+    if rng.random() < 0.3:
+        centre, down = (
+            rng.uniform(30, TILE - 30, 2),
+            placement(0, 0, rng.uniform(0, 360))[0, :2] * log_uniform(rng, 16, 90),
+        )
+        return _with_decoy(chosen, np.array([centre - down / 2, centre + down / 2]), marks)
+    return chosen
+
+
+def decoys_at(points: Floats, whole: Booleans | bool) -> Annotations:
+    """Annotations that say that these pairs of points (n, 2, 2) mark nothing."""
+    decoys = np.zeros(len(points), ANNOTATION)
+    decoys["kind"], decoys["whole"], decoys["visible"], decoys["points"] = DECOY, whole, 1, points
+    decoys["across"] = anchors_of(points)[:, 0]
+    return decoys
+
+
+def _with_decoy(chosen: Annotations, points: Floats, marks: Annotations) -> Annotations:
+    return chosen if matches(points[None], marks)[0] else np.concatenate([chosen, decoys_at(points[None], False)])
+
+
+def _reader_samples(rng: Rng, kind: int, pixels: Image, marks: Annotations) -> tuple[Image, Integers, Floats]:
+    pixels, marks = _varied(rng, pixels, marks)
+    chosen = _chosen_indices(rng, marks) if kind == INDEX else _chosen_cards(rng, marks)
     anchors = _jittered(rng, chosen)
     truth = anchors_of(chosen["points"])
     truth[:, 0], truth[:, 2] = chosen["across"], truth[:, 2] - anchors[:, 2]
     geometry = np.concatenate([truth, chosen["quad"] - anchors[:, 2:]], 1) @ np.linalg.inv(anchors[:, :2])
     inverted = geometry[:, 1, 1] < 0  # A face is the same either way up.
     geometry[inverted] = geometry[inverted][:, [0, 1, 2, 5, 6, 3, 4]] * np.array([-1, -1, 1, 1, 1, 1, 1])[:, None]
-    glyph = chosen["glyph"] + len(GLYPHS) * chosen["mirrored"].astype(int)
+    glyph = chosen["glyph"] + len(GLYPHS) * (chosen["mirrored"] & ~chosen["whole"]).astype(int)
     labels = np.stack([chosen["kind"], glyph, chosen["suit"], chosen["exact"]], 1)
-    return Pyramid(pixels).cut(anchors), labels, geometry.astype(np.float32)
+    return Pyramid(pixels).cut(anchors, CROPS[kind]), labels, geometry.astype(np.float32)
 
 
-def reader_batches(rng: Rng, tiles: Tiles, size: int) -> Iterator[tuple[Image, Integers, Floats]]:
-    """Endless batches of crops, labels (kind, glyph, suit, exact) and geometry (anchor, then card corners)."""
+def _fan_samples(rng: Rng, pixels: Image, marks: Annotations) -> tuple[Image, Integers, Floats]:
+    """Each gap twice, as far off as an outline that hangs from one index may be."""
+    marks = np.repeat(marks, 2)
+    anchors = np.zeros((len(marks), 3, 2))
+    for anchor, mark in zip(anchors, marks):
+        index, slip = mark["points"][0], placement(0, 0, rng.normal(0, 3), np.exp(rng.normal(0, 0.12)))
+        anchor[:] = fan_anchor(index + rng.normal(0, 1, 2), project(slip, mark["quad"] - index) + index)
+    labels = np.zeros((len(marks), 4), int)
+    labels[:, 0] = marks["kind"]
+    pixels = cv2.transform(pixels, np.diag(np.exp(rng.normal(0, 0.07, 3))))
+    return Pyramid(pixels).cut(anchors, CROPS[EDGE]), labels, np.zeros((len(marks), 7, 2), np.float32)
+
+
+def reader_batches(rng: Rng, tiles: Tiles, kind: int, size: int) -> Iterator[tuple[Image, Integers, Floats]]:
+    """Endless batches for the reader of one kind of mark.
+
+    Each has crops, labels (kind, glyph, suit, exact) and geometry (anchor, then card corners).
+    """
     while True:
         parts, count = [], 0
         while count < 16 * size:
-            parts.append(_reader_samples(rng, *tiles[int(rng.integers(len(tiles)))]))
+            tile = tiles[int(rng.integers(len(tiles)))]
+            parts.append(_fan_samples(rng, *tile) if kind == EDGE else _reader_samples(rng, kind, *tile))
             count += len(parts[-1][0])
         crops, labels, geometry = (np.concatenate(column) for column in zip(*parts))
         for batch in rng.permutation(count)[: 16 * size].reshape(16, size):

@@ -2,7 +2,8 @@
 
 import queue
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from fifthcard.core.conventions import Convention
@@ -30,14 +31,14 @@ VIDEO_THREADS = 1  # A second thread for the networks only competes with the dec
 
 def read_pixels(pixels: Image, recogniser: Recogniser, convention: Convention, letters: str | None = None) -> Reading:
     reading = read_view(recogniser.recognise(pixels, PHOTO, SceneState(letters)), convention)
-    return replace(reading, seen=tuple(fitted(pixels, card) for card in reading.seen))
+    return reading.with_each(partial(fitted, pixels))
 
 
 def read_file(path: Path, recogniser: Recogniser, convention: Convention, letters: str | None = None) -> Reading:
     """Positions are in the pixels of the upright photo at its full size."""
     pixels, scale = load_reduced(path, ENOUGH_PIXELS)
     reading = read_pixels(pixels, recogniser, convention, letters)
-    return replace(reading, seen=tuple(card.scaled(scale) for card in reading.seen))
+    return reading.with_each(lambda card: card.scaled(scale))
 
 
 @dataclass(frozen=True)

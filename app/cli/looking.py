@@ -92,7 +92,7 @@ def _copies(images: tuple[Path, ...], output: Path | None) -> dict[Path, Path]:
 
 
 def _described(reading: "Reading") -> str:
-    cards = " ".join(str(seen.card or "??") for seen in reading.seen)
+    cards = " ".join(str(seen.card or ("joker" if seen.joker else "??")) for seen in reading.seen)
     if reading.hidden:
         return f"{join(reading.cards)} -> {reading.hidden}, the {reading.hidden.name}"
     return f"{cards} ({reading.reason})" if cards else "no cards"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fifthcard.cli.options import PATH, as_json, protect, seeing, with_convention
+from fifthcard.cli.options import PATH, as_json, choice, protect, seeing, with_convention
 from fifthcard.core.conventions import Convention
 from fifthcard.core.errors import DatasetError
 
@@ -19,11 +19,12 @@ _art = click.option("--art", type=PATH, help="A folder with decks, backgrounds a
 _seed = click.option(
     "--seed", type=click.IntRange(0, 10**9), default=0, help="The same seed renders the same pictures."
 )
+_NETWORKS = ("detector", "reader", "face-reader", "fan-reader")
 _COUNT = click.IntRange(1, 10**9)
 
 # Tiles rendered, tiles that the detector sees, crops that the reader sees, and the learning rate.
 _FROM_SCRATCH = {"tiles": 100_000, "detector_samples": 600_000, "reader_samples": 4_000_000, "rate": 0.006}
-_FINE_TUNING = {"tiles": 3000, "detector_samples": 10_000, "reader_samples": 70_000, "rate": 0.0006}
+_FINE_TUNING = {"tiles": 2000, "detector_samples": 6000, "reader_samples": 50_000, "rate": 0.0006}
 
 
 def _photos(
@@ -174,8 +175,15 @@ def render(folder: Path, count: int, art: Path | None, seed: int) -> None:
 @_art
 @click.option("--tiles", type=_COUNT, help="Scenes to render.")
 @click.option("--detector-samples", type=_COUNT, help="Tiles that the detector sees in all.")
-@click.option("--reader-samples", type=_COUNT, help="Crops that the reader sees in all.")
+@click.option("--reader-samples", type=_COUNT, help="Crops that each reader sees in all.")
 @click.option("--rate", type=click.FloatRange(0, 0.1, min_open=True), help="The highest learning rate.")
+@click.option(
+    "--only",
+    "networks",
+    type=choice(_NETWORKS),
+    multiple=True,
+    help="Train this network, and copy the others. [default: all; with --photos, all but fan-reader]",
+)
 @click.option("--device", help="cpu, cuda or mps. [default: cuda if there is one]")
 @_seed
 def train(
@@ -195,6 +203,7 @@ def train(
 
     base = base or (SHIPPED if photos else None)
     sizes = (_FINE_TUNING if base else _FROM_SCRATCH) | {name: size for name, size in sizes.items() if size}
+    sizes.setdefault("networks", _NETWORKS[:3] if photos else _NETWORKS)
     tiles = None
     if photos and base:
         pictures = load_set(photos).pictures

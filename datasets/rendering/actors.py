@@ -34,6 +34,7 @@ class Actor:
 
     Attributes:
         held: A thumb lies on it.
+        joker: It shows a joker instead of ``card``.
         smudged_until: Its indices cannot be read before this time.
     """
 
@@ -42,6 +43,7 @@ class Actor:
     is_hand: bool = False
     held: bool = False
     smudged_until: float = 0.0
+    joker: bool = False
 
     def key_at(self, time: float) -> Key | None:
         if not self.keys[0].time <= time <= self.keys[-1].time:

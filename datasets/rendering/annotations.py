@@ -1,4 +1,4 @@
-"""The ground truth of a rendered picture: a record for each mark, which is a corner index or a whole face."""
+"""The ground truth of a rendered picture: a record for each mark, which is a corner index or a whole card."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +8,7 @@ from fifthcard.vision.media.arrays import Floats, project
 ANNOTATION = np.dtype(
     [
         ("kind", "i1"),
+        ("whole", "?"),  # Whether it spans a whole card, or a look-alike of one.
         ("glyph", "i1"),  # Position in GLYPHS.
         ("suit", "i1"),  # Position in SUITS.
         ("mirrored", "?"),
@@ -21,6 +22,9 @@ ANNOTATION = np.dtype(
 
 Annotations = NDArray[np.void]
 """Records of ``ANNOTATION``."""
+
+UNKNOWN = 0.3
+"""A visibility at which no network is taught anything about a mark."""
 
 
 def moved(marks: Annotations, matrix: Floats) -> Annotations:

@@ -45,7 +45,9 @@ class DeckArt:
         self._files = {path.stem: path for path in _pictures(folder)}
         self._located: dict[Card, Floats] = {}
         self._clear: set[Card] = set()
-        self.others = [path for stem, path in self._files.items() if stem.startswith(("back", "joker"))]
+        self.backs, self.jokers = (
+            [path for stem, path in self._files.items() if stem.startswith(start)] for start in ("back", "joker")
+        )
 
     def _pixels(self, card: Card) -> Image:
         if str(card) not in self._files:

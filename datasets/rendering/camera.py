@@ -3,8 +3,7 @@
 import cv2
 import numpy as np
 
-from fifthcard.datasets.rendering.chance import Rng, log_uniform
-from fifthcard.datasets.rendering.props import smooth_noise
+from fifthcard.datasets.rendering.chance import Rng, log_uniform, pick, smooth_noise
 from fifthcard.vision.media.arrays import Image
 
 
@@ -26,6 +25,8 @@ def _light(rng: Rng, pixels: Image, harshness: float) -> Image:
         light *= 1 - rng.uniform(0.2, 0.6) * np.clip(edge, 0, 1)
     warmth = rng.normal(0.03, 0.09) if rng.random() < 0.8 else rng.uniform(-0.2, 0.42)
     tint = np.exp(np.array([-warmth, rng.normal(0, 0.04), warmth]))
+    if rng.random() < 0.08 * harshness:  # A stage lamp.
+        tint = pick(rng, [rng.uniform(0.1, 1, 3), rng.choice([0.15, 0.3, 1], 3)])
     exposure = rng.uniform(1.1, 1.6) if rng.random() < 0.13 * harshness else rng.uniform(0.6, 1.1)
     lit: Image = cv2.transform(pixels.astype(np.float32), np.diag(tint / tint.max() * exposure)) * light
     if rng.random() < 0.4:  # A backlit lens or a glossy card veils the blacks.

@@ -10,7 +10,7 @@ from fifthcard.core.letters import GLYPHS
 from fifthcard.datasets.rendering.annotations import ANNOTATION, Annotations
 from fifthcard.vision.drawing.faces import Face
 from fifthcard.vision.media.arrays import Floats, Image, paint, placement, project
-from fifthcard.vision.recognition.inputs import DECOY, FACE, FACE_SPAN, INDEX
+from fifthcard.vision.recognition.inputs import FACE_SPAN, INDEX
 
 _GRID = np.stack(np.meshgrid(*[np.linspace(0.1, 0.9, 5)] * 2), -1).reshape(-1, 2)
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
@@ -69,6 +69,13 @@ class Canvas:
         self.cards.append(Placed(face, pose @ centred(face.pixels)))
         self.cover(face.pixels, self.cards[-1].matrix, shadow, len(self.cards))
 
+    def crop(self, low: Floats, high: Floats) -> None:
+        """Black out all but a box, as when a picture that ends there is padded."""
+        (left, top), (right, bottom) = np.maximum(low, 0).astype(int), np.maximum(high, 0).astype(int)
+        outside = np.ones(self._owner.shape, bool)
+        outside[top:bottom, left:right] = False
+        self.pixels[outside], self._owner[outside] = 0, 0
+
     def _in_view(self, number: int, boxes: Floats) -> Floats:
         """The visible share of each box (..., 4), given in the pixels of the card laid ``number``-th."""
         spots = boxes[..., None, :2] + _GRID * (boxes[..., None, 2:] - boxes[..., None, :2])
@@ -76,6 +83,11 @@ class Canvas:
         height, width = self.pixels.shape[:2]
         inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
         return np.asarray((inside & (self._owner[y % height, x % width] == number + 1)).mean(-1))
+
+    def index_in_view(self, number: int) -> float:
+        """The share that shows of the top-left index of the card laid ``number``-th; 0 if it has none."""
+        indices = self.cards[number].face.indices
+        return float(self._in_view(number, indices[0]).mean()) if len(indices) else 0.0
 
     def legible(self) -> list[Card]:
         """The cards with an index in full view, in the order laid."""
@@ -96,12 +108,12 @@ class Canvas:
             points = np.concatenate([axis, (face.indices[..., :2] + face.indices[..., 2:]) / 2])
             whole = self._in_view(number, np.array([[(0, 0, width, height)] * 2]))
             visible = np.concatenate([whole, self._in_view(number, face.indices)])
-            down = points[:, 1, 1] - points[:, 0, 1]
-            middle, step = points.mean(1), np.stack([down / 2, 0 * down], 1)
+            middle, step = points.mean(1), (points[:, 1] - points[:, 0])[:, ::-1] * (0.5, -0.5)
             across = project(placed.matrix, middle + step) - project(placed.matrix, middle - step)
+            upright = np.concatenate([[True], middle[1:, 1] < height / 2])
             points, quad = project(placed.matrix, points), placed.quad
             for row in np.flatnonzero(visible.max(1) > 0.1):
-                corners = quad if down[row] > 0 else quad[[2, 3, 0, 1]]
-                kind = INDEX if row else FACE if face.card else DECOY
-                rows.append((kind, *label, visible[row], points[row], across[row], corners))
+                corners = quad if upright[row] else quad[[2, 3, 0, 1]]
+                kind = INDEX if row else face.kind
+                rows.append((kind, not row, *label, visible[row], points[row], across[row], corners))
         return np.array(rows, ANNOTATION)

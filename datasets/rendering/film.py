@@ -6,14 +6,15 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from fifthcard.core.cards import Card
 from fifthcard.datasets.rendering.actors import VIEW, Actor, Key, Script, pose_of
 from fifthcard.datasets.rendering.art import Art
+from fifthcard.datasets.rendering.artwork import smudged
 from fifthcard.datasets.rendering.camera import motion_blur
 from fifthcard.datasets.rendering.canvas import Canvas, centred
-from fifthcard.datasets.rendering.chance import Rng, log_uniform
-from fifthcard.datasets.rendering.decks import Deck, smudged
-from fifthcard.datasets.rendering.props import background, finger, hand, smooth_noise
+from fifthcard.datasets.rendering.chance import Rng, log_uniform, smooth_noise
+from fifthcard.datasets.rendering.decks import Deck
+from fifthcard.datasets.rendering.others import random_back, random_joker
+from fifthcard.datasets.rendering.props import background, finger, hand
 from fifthcard.datasets.rendering.scenes import tilt
 from fifthcard.vision.drawing.faces import Face, draw_back, draw_face, house_design
 from fifthcard.vision.media.arrays import Floats, Image, placement, project
@@ -47,7 +48,7 @@ class Film:
             self._faces = {card: draw_face(card, house_design(), 480) for card in cards}
             self._backdrop, noise = _baize(rng, width, height), 0.0
         else:
-            deck = Deck(rng, art, "AJQK")
+            deck = Deck(rng, art, "AJQK", novelty=False)
             self._faces = {card: deck.face(card) for card in cards}
             self._backdrop, noise = background(rng, art, width, height), log_uniform(rng, 0.7, 4)
             self._view = self._view @ tilt(rng, 0.85, 0.2) @ placement(0, 0, rng.normal(0, 2), rng.uniform(0.85, 1))
@@ -55,17 +56,21 @@ class Film:
             self._softness = rng.uniform(0, 1.1) * height / 540
             self._shake = 0.04 * (rng.random() < 0.2) if shake is None else shake
         self._noise = (rng.standard_normal((height + 64, width, 3), np.float32) * noise + 16).clip(0).astype(np.uint8)
-        self._back, self._hand, self._thumb = draw_back(300), hand(rng, Art()), finger(rng)
+        self._back = random_back(rng, art) if art else draw_back(300)
+        self._joker, self._hand, self._thumb = random_joker(rng, art or Art()), hand(rng, Art()), finger(rng)
 
-    def _face(self, card: Card | None, unreadable: bool) -> Face:
-        return self._back if card is None else smudged(self._faces[card]) if unreadable else self._faces[card]
+    def _face(self, actor: Actor, key: Key) -> Face:
+        if actor.card is None or key.facing <= 0:
+            return self._back
+        face = self._joker if actor.joker else self._faces[actor.card]
+        return smudged(face) if key.time < actor.smudged_until else face
 
     def _draw(self, canvas: Canvas, actor: Actor, key: Key, view: Floats) -> None:
         pose = view @ pose_of(key)
         if actor.is_hand:
             canvas.cover(self._hand, pose @ centred(self._hand), 0.3)
             return
-        face = self._face(actor.card if key.facing > 0 else None, key.time < actor.smudged_until)
+        face = self._face(actor, key)
         if earlier := actor.key_at(key.time - _SHUTTER):
             drift = project(np.linalg.inv(pose_of(key)), np.array([earlier.x, earlier.y])) * len(face.pixels)
             if (length := min(float(np.hypot(*drift)), 60)) > 3:
@@ -87,13 +92,14 @@ class Film:
 
     def frames(self, rate: float = 30) -> Iterator[tuple[float, Image]]:
         """Each frame's time and BGR pixels."""
-        last_state, clean = None, self._backdrop
+        last_state, clean, blurred = None, self._backdrop, False
         for number in range(round(self._script.duration * rate)):
             time = number / rate
             poses = self._script.poses_at(time)
             sway = placement(*self._shake * np.sin(np.array([5.3, 7.1, 3.7]) * time) * (1, 1, 20))
             state = [(actor, key[1:], time < actor.smudged_until) for actor, key in poses]
-            if state != last_state or self._shake:
-                clean, last_state = self._shoot(poses, sway), state
+            moved = state != last_state
+            if moved or blurred or self._shake:  # The frame in which a card comes to rest is still blurred.
+                clean, last_state, blurred = self._shoot(poses, sway), state, moved
             start = int(self._rng.integers(64))
             yield time, cv2.addWeighted(clean, 1, self._noise[start : start + len(clean)], 1, -16)

@@ -24,7 +24,11 @@ PIP_FONTS = ("DejaVuSans.ttf", "FreeSerif.ttf", "STIXGeneral-Regular.otf", "Symb
 def font_glyph(text: str, font: ImageFont.FreeTypeFont) -> Image:
     """The mask of some text, cut to its ink."""
     bitmap = font.getmask(text)
-    return trim(np.array(bitmap, np.uint8).reshape(bitmap.size[::-1]))
+    mask = np.array(bitmap, np.uint8).reshape(bitmap.size[::-1])
+    return trim(mask) if mask.any() else np.zeros((1, 1), np.uint8)
+
+
+cached_glyph = cache(font_glyph)
 
 
 @cache

@@ -150,6 +150,30 @@ def uncovered_slowly(act: Routine) -> None:
     act.expect(trick, may_withhold=way < 0)
 
 
+@_habit
+def turned_over_under_the_hand(act: Routine) -> None:
+    trick, places, backs = act.hand(), act.row(either_way=True), act.draw(4)
+    act.spread(backs, [place._replace(facing=-1) for place in places])
+    act.wait(1)
+    for card, back, place in zip(trick.shown, backs, places):
+        leaving = act.rng.uniform(0.6, 1.3)
+        act.cover([(0, place.x, 3), (0.25, place.x, 0.1), (0.35, place.x, 0.1), (0.35 + leaving, place.x, 3)])
+        act.now += 0.27
+        act.move(back, place._replace(y=9, facing=-1), 0.01)
+        act.lay(card, place._replace(layer=act.now))
+        act.wait(act.pace)
+    act.expect(trick)
+
+
+@_habit
+def pushed_along_to_make_room(act: Routine) -> None:
+    trick = act.hand()
+    for at, card in enumerate(trick.shown):
+        act.shift(trick.shown[:at], -0.85, 0)
+        act.wait(0.3)
+        act.deal([card], [act.spot(1.3)], trick if at == 3 else None)
+
+
 # Rhythm
 
 
@@ -362,6 +386,14 @@ def dropped_and_shown_again(act: Routine) -> None:
 
 
 @_habit
+def joker_left_in(act: Routine) -> None:
+    """The assistant shows it as one of the four, and the spectator then shows the fifth card."""
+    cards, slot = act.draw(5), act.rng.randrange(4)
+    act.hold_up(cards)
+    act.actors[slot - 5].joker = True
+
+
+@_habit
 def bottom_card_showing(act: Routine) -> None:
     trick, (bottom,) = act.hand(), act.draw(1)
     places = act.row(y=-0.55) if act.rng.random() < 0.6 else [act.spot(0.5, slop=2) for _ in range(4)]
@@ -370,6 +402,21 @@ def bottom_card_showing(act: Routine) -> None:
     for card, place in zip(trick.shown, places):
         act.move(bottom, act.spot(-1.6, 0.75, 0.9, 4)._replace(degrees=25), 0.6)
         act.deal([card], [place], trick if card == trick.shown[-1] else None)
+
+
+@_habit
+def a_card_put_aside_before_the_fourth(act: Routine) -> None:
+    trick, places = act.hand(), act.row(y=-0.55)
+    act.deal([*trick.shown[:3], *act.draw(1)], [*places[:3], act.spot(-1.5, 0.7, 0.9)])
+    act.wait(0, 5)
+    act.deal(trick.shown[3:], places[3:], trick)
+
+
+@_habit
+def abandoned_row_left_lying(act: Routine) -> None:
+    act.deal(act.draw(act.rng.randint(1, 3)), act.row(y=-0.65))
+    act.wait(1, 5)
+    act.deal((trick := act.hand()).shown, act.row(y=0.6), trick)
 
 
 @_habit

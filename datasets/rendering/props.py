@@ -5,20 +5,14 @@ import numpy as np
 
 from fifthcard.core.cards import SUITS
 from fifthcard.datasets.rendering.art import Art, art_picture
-from fifthcard.datasets.rendering.chance import Rng, colour_between, log_uniform, pick
+from fifthcard.datasets.rendering.chance import Rng, colour_between, log_uniform, pick, smooth_noise
 from fifthcard.datasets.rendering.fonts import font_glyph, index_fonts
-from fifthcard.vision.drawing.faces import rounded
+from fifthcard.datasets.rendering.others import random_pattern
+from fifthcard.vision.drawing.faces import print_mask, rounded
 from fifthcard.vision.drawing.glyphs import curve_pip
-from fifthcard.vision.media.arrays import Floats, Image, paint, resize
+from fifthcard.vision.media.arrays import Image, paint, resize
 
 _TYPE = "AAJQK1234567890023456789BDVRHWOEMNSTLCPaegnos%&*+$"
-
-
-def smooth_noise(rng: Rng, width: int, height: int, cells: int, channels: int = 1) -> Floats:
-    """float32 noise of unit strength that varies ``cells`` times across the picture."""
-    coarse = rng.standard_normal((cells, cells, channels), np.float32)
-    noise = cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
-    return np.asarray(noise, np.float32).reshape(height, width, channels)
 
 
 def background(rng: Rng, art: Art, width: int, height: int) -> Image:
@@ -39,9 +33,31 @@ def background(rng: Rng, art: Art, width: int, height: int) -> Image:
         canvas = np.clip(grain + np.array(colour_between(rng, low, high), np.float32), 0, 255).astype(np.uint8)
     if rng.random() < 0.3:
         _print_on(rng, canvas)
+    if rng.random() < 0.12:
+        _mat_print_on(rng, canvas)
     if rng.random() < 0.08:
         _chips_on(rng, canvas)
     return canvas
+
+
+def _mat_print_on(rng: Rng, canvas: Image) -> None:
+    """What tablecloths, tiles and card mats have: a woven pattern, and outlines where cards belong."""
+    height, width = canvas.shape[:2]
+    ink = colour_between(rng, (0, 0, 0), (255, 255, 255))
+    if rng.random() < 0.7:
+        zoom = rng.uniform(1, 2.5) * max(width, height) / 192
+        pattern = resize(random_pattern(rng, int(width / zoom), int(height / zoom)), width, height)
+        paint(canvas, ink, cv2.convertScaleAbs(pattern, alpha=rng.uniform(0.1, 0.7)), 0, 0)
+    for _ in range(rng.integers(4)):
+        tall, ink = int(log_uniform(rng, 36, 160)), colour_between(rng, (0, 0, 0), (255, 255, 255))
+        outline, line = rounded(int(tall * rng.uniform(0.65, 1)), tall, tall // 20).copy(), int(rng.integers(1, 4))
+        outline[line:-line, line:-line] = 0
+        left, top = int(rng.integers(width)) - tall // 3, int(rng.integers(height)) - tall // 2
+        paint(canvas, ink, outline, left, top)
+        if rng.random() < 0.5:
+            print_mask(
+                canvas, curve_pip(pick(rng, SUITS)), ink, left + outline.shape[1] / 2, top + tall / 2, tall * 0.4
+            )
 
 
 def _chips_on(rng: Rng, canvas: Image) -> None:

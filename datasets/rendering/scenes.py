@@ -3,18 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from fifthcard.core.cards import DECK, Card
-from fifthcard.datasets.rendering.annotations import Annotations
+from fifthcard.datasets.rendering.annotations import UNKNOWN, Annotations
 from fifthcard.datasets.rendering.art import Art
+from fifthcard.datasets.rendering.artwork import smudged
 from fifthcard.datasets.rendering.camera import photograph
 from fifthcard.datasets.rendering.canvas import Canvas, centred
 from fifthcard.datasets.rendering.chance import Rng, log_uniform, pick
-from fifthcard.datasets.rendering.decks import Deck, random_other, smudged
+from fifthcard.datasets.rendering.decks import Deck
+from fifthcard.datasets.rendering.others import random_back, random_joker, random_lookalike
 from fifthcard.datasets.rendering.props import background, finger, hand
 from fifthcard.vision.drawing.faces import Face
 from fifthcard.vision.media.arrays import Floats, Image, placement, project
+from fifthcard.vision.recognition.inputs import BACK
 
 TILE = 192
 _INDEX_SHARE = 0.11  # From rank to suit on a standard card, as a share of its height.
@@ -52,7 +56,7 @@ def nudge(rng: Rng, distance: float, degrees: float) -> Floats:
 
 def _tile_poses(rng: Rng, reach: float) -> list[Floats]:
     """Poses that fill a square ``reach`` card heights wide about the origin."""
-    layout = pick(rng, ["grid", "grid", "grid", "scatter", "scatter", "fan", "overlap"])
+    layout = pick(rng, ["grid", "grid", "grid", "scatter", "scatter", "fan", "fan", "overlap"])
     side = int(np.ceil(reach)) + 1
     if layout == "grid":
         step_x, step_y, skew = rng.uniform(0.74, 1), rng.uniform(1.03, 1.25), pick(rng, [1, 4, 14])
@@ -67,7 +71,7 @@ def _tile_poses(rng: Rng, reach: float) -> list[Floats]:
         return [placement(x, y, rng.uniform(0, 360)) for x, y in spots]
     poses: list[Floats] = []
     for row in range(max(1, round(reach / 1.3))):
-        step = rng.uniform(7, 24) if layout == "fan" else rng.uniform(0.12, 0.45)
+        step = rng.uniform(6, 22) if layout == "fan" else rng.uniform(0.1, 0.4)
         start = placement(rng.normal(0.2, 0.15), 0.3 + (row - (round(reach / 1.3) - 1) / 2) * 1.3 * (reach > 2))
         if layout == "overlap" and rng.random() < 0.3:  # A solitaire column, or a diagonal.
             run = [placement(x * rng.random() ** 3, x + 0.1) for x in np.arange(-2, 3) * (step + 0.08)]
@@ -77,7 +81,7 @@ def _tile_poses(rng: Rng, reach: float) -> list[Floats]:
     return poses
 
 
-def _grip(rng: Rng, canvas: Canvas, pose: Floats, spot: Floats, width: float) -> None:
+def grip(rng: Rng, canvas: Canvas, pose: Floats, spot: Floats, width: float) -> None:
     """Put a fingertip on a spot of a card, coming from outside the card."""
     sprite = finger(rng)
     turn = np.degrees(np.arctan2(-spot[0], spot[1])) + rng.normal(0, 35)
@@ -85,47 +89,84 @@ def _grip(rng: Rng, canvas: Canvas, pose: Floats, spot: Floats, width: float) ->
     canvas.cover(sprite, pose @ tip @ centred(sprite), 0.3)
 
 
-def _tile(rng: Rng, art: Art, faces: list[Face]) -> tuple[Image, Annotations]:
-    height = log_uniform(rng, 38, 290) if rng.random() < 0.55 else rng.uniform(85, 180)
-    close = rng.random() < 0.13  # Part of one card: a glyph or a pip that is large is not a small index.
-    height = log_uniform(rng, 260, 1100) if close else height
+def _fill_the_picture(rng: Rng, canvas: Canvas, face: Face) -> float:
+    """Lay one card, often squashed to a square, and end the picture at about its edges. Returns its height."""
+    height, stretch = log_uniform(rng, 85, 420), pick(rng, [1, 1.4, 1.4, rng.uniform(0.8, 1.6)])
+    half = np.array([0.35 * stretch, 0.5]) * height
+    centre = TILE / 2 + rng.choice([-1, 1], 2) * np.maximum(half - TILE / 2 + 16, 0)
+    canvas.lay(face, placement(centre[0], centre[1], rng.normal(0, 1.5), height) @ np.diag([stretch, 1, 1]))
+    corners = canvas.cards[-1].quad
+    canvas.crop(corners.min(0) + rng.normal(0, 0.02 * height, 2), corners.max(0) + rng.normal(0, 0.02 * height, 2))
+    return height
+
+
+def _spoilt(rng: Rng, face: Face) -> Face:
+    """Now and then a face has to be known without its indices."""
+    return smudged(face, erased=rng.random() < 0.6) if face.card and rng.random() < 0.07 else face
+
+
+def _shot(rng: Rng, canvas: Canvas, detail: float) -> tuple[Image, Annotations]:
+    """Photograph a tile, now and then so far out of focus that only the pips are left to read."""
+    marks = canvas.marks()
+    if rng.random() > 0.1:
+        return photograph(rng, canvas.pixels, detail), marks
+    softness = rng.uniform(0.08, 0.22)
+    if softness > 0.15:  # To learn that such blots are indices is to find indices in every stain.
+        marks["visible"][~marks["whole"]] = np.minimum(marks["visible"][~marks["whole"]], UNKNOWN)
+    return photograph(rng, cv2.GaussianBlur(canvas.pixels, (0, 0), softness * min(detail, 45)), detail, 0.4), marks
+
+
+def _tile(rng: Rng, art: Art, faces: list[Face], others: list[Face]) -> tuple[Image, Annotations]:
     canvas = Canvas(background(rng, art, TILE, TILE))
-    view = placement(TILE / 2, TILE / 2, 0, height) @ tilt(
-        rng, pick(rng, [0.9, 0.8, 0.65, 0.42]), min(height / 1000, 0.3)
-    )
-    view = view @ placement(0, 0, pick(rng, [rng.uniform(0, 360), rng.normal(0, 8) + 90 * rng.integers(4)]))
-    poses = [] if rng.random() < 0.06 else [view @ pose for pose in _tile_poses(rng, TILE / height)]
+    if rng.random() < 0.08:
+        height = _fill_the_picture(rng, canvas, pick(rng, others if rng.random() < 0.1 else faces))
+        return photograph(rng, canvas.pixels, height * _INDEX_SHARE, 0.7), canvas.marks()
+    height = log_uniform(rng, 38, 290) if rng.random() < 0.5 else rng.uniform(70, 170)
+    close = rng.random() < 0.1  # Part of one card: a glyph or a pip that is large is not a small index.
+    height = log_uniform(rng, 260, 1100) if close else height
+    slant = tilt(rng, pick(rng, [0.9, 0.8, 0.65, 0.38]), min(height / 1000, 0.3))
+    turn = pick(rng, [rng.uniform(0, 360), rng.normal(0, 8) + 90 * rng.integers(4)])
+    view = placement(TILE / 2, TILE / 2, 0, height) @ slant @ placement(0, 0, turn)
+    poses = [] if rng.random() < 0.08 else [view @ pose for pose in _tile_poses(rng, TILE / height)]
     if close:
         spot = pick(rng, [rng.normal((0.25, 0.36), 0.06), rng.uniform(-0.4, 0.4, 2)])
         poses = [view @ placement(*spot)]
     elif rng.random() < 0.15:
         poses = poses[-2:]
-    shadow, others = rng.uniform(0.03, 0.6), pick(rng, [0.03, 0.03, 0.03, 0.4])
+    shadow, other_share = rng.uniform(0.03, 0.6), pick(rng, [0.04, 0.04, 0.15, 0.7])
+    faces = pick(rng, [faces, faces[(start := 4 * int(rng.integers(len(faces) // 4))) : start + 4]])  # Or of one deck.
     for pose in poses:
-        face = random_other(rng, art) if rng.random() < others else pick(rng, faces)
-        canvas.lay(smudged(face) if rng.random() < 0.012 else face, pose @ tilt(rng, 0.88, 1.5), shadow)
-    if poses and rng.random() < 0.33:
+        face = pick(rng, others if rng.random() < other_share else faces)
+        if face.kind == BACK and rng.random() < 0.15:  # The top of a deck.
+            lean = rng.normal(0, 0.008, 2)
+            for _ in range(3):
+                canvas.lay(face, pose, shadow)
+                pose = pose @ placement(*lean)
+        canvas.lay(_spoilt(rng, face), pose @ tilt(rng, 0.88, 1.5), shadow)
+    if poses and rng.random() < 0.36:
         for _ in range(rng.integers(1, 4)):
-            spot = rng.choice([-1, 1], 2) * (rng.uniform(0.15, 0.36), rng.uniform(0.1, 0.5))
-            _grip(rng, canvas, pick(rng, poses), spot, rng.uniform(0.15, 0.26))
-    if rng.random() < 0.08:
+            spot = rng.choice([-1, 1], 2) * (rng.uniform(0.03, 0.36), rng.uniform(0.03, 0.5))
+            grip(rng, canvas, pick(rng, poses), spot, rng.uniform(0.15, 0.26))
+    if rng.random() < 0.1:
         sprite = hand(rng, art)
         x, y = rng.uniform(0, TILE, 2)
         reach = placement(x, y, rng.uniform(0, 360), min(height * 1.8, 240))
         canvas.cover(sprite, reach @ centred(sprite), 0.3)
-    return photograph(rng, canvas.pixels, height * _INDEX_SHARE), canvas.marks()
+    return _shot(rng, canvas, height * _INDEX_SHARE)
 
 
 def render_tiles(seed: int, count: int, art: Art) -> Iterator[tuple[Image, Annotations]]:
-    """Training tiles of ``TILE`` pixels square, with their ``ANNOTATION`` records."""
+    """Training tiles of ``TILE`` pixels square, with their annotations."""
     rng = np.random.default_rng([1, seed])
     faces: list[Face] = []
+    others: list[Face] = []
     for number in range(count):
         if number % 2 == 0:
             for _ in range(1 if faces else min(count, 20)):
-                deck = Deck(rng, art)
-                faces = [*faces[-150:], *(deck.face(pick(rng, DECK)) for _ in range(4))]
-        yield _tile(rng, art, faces)
+                deck, other = Deck(rng, art), pick(rng, [*[random_back] * 3, random_joker, random_lookalike])
+                faces = [*faces[-148:], *(deck.face(pick(rng, DECK)) for _ in range(4))]
+                others = [*others[-30:], other(rng, art)]
+        yield _tile(rng, art, faces, others)
 
 
 def render_scene(seed: int, art: Art, size: tuple[int, int] = (960, 540)) -> Scene:
@@ -147,10 +188,10 @@ def render_scene(seed: int, art: Art, size: tuple[int, int] = (960, 540)) -> Sce
     height = (size / extent).min() * rng.uniform(0.6, 0.97)
     x, y = np.divide(size, 2) + (size - extent * height) * rng.uniform(-0.5, 0.5, 2)
     view = placement(x, y, 0, height) @ view
-    canvas, deck = Canvas(background(rng, art, *size)), Deck(rng, art, "AJQK")
+    canvas, deck = Canvas(background(rng, art, *size)), Deck(rng, art, "AJQK", novelty=False)
     for pose, number in zip(poses, rng.permutation(52)):
         canvas.lay(deck.face(DECK[number]), view @ pose, 0.4)
     if layout in ("single", "fan"):
-        _grip(rng, canvas, view @ poses[-1], np.array([-0.1, 0.36]), 0.22)
+        grip(rng, canvas, view @ poses[-1], np.array([-0.1, 0.36]), 0.22)
     pixels = photograph(rng, canvas.pixels, height * _INDEX_SHARE, harshness=0.5)
     return Scene(pixels, tuple(canvas.legible()), canvas.marks(), "row" if layout == "overlap" else layout)

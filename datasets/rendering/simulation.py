@@ -7,6 +7,7 @@ import cmath
 import math
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
 from fifthcard.core.cards import DECK, SUITS, Card
@@ -64,22 +65,28 @@ class _Eye:
         )
 
     def look(self, time: float, poses: list[tuple[Actor, Key]]) -> View:
-        rng, cards, faint = self._rng, [], []
+        rng, cards, faint, backs = self._rng, list[SeenCard](), list[SeenCard](), list[SeenCard]()
         layers = [_Placed(actor, key) for actor, key in poses]
         for at, (actor, key) in enumerate(poses):
-            if actor.card is None or key.facing < 0.4:
+            if actor.is_hand or abs(key.facing) < 0.4:
                 continue
             indices = _visible(_INDICES, layers[at], layers[at + 1 :])
             whole = len(indices) == 2 or len(_visible(_FACE, layers[at], layers[at + 1 :])) > 2
             before = actor.key_at(time - 0.02) or key
             blurred = math.hypot(key.x - before.x, key.y - before.y) / key.scale / 0.02 > _BLURRING
-            if (indices or whole) and rng.random() > (0.4 if blurred else self._dropped):
+            if not (indices or whole) or rng.random() < (0.4 if blurred else self._dropped):
+                continue
+            if actor.card is None or key.facing < 0 or actor.joker:
+                unnamed = replace(self._sighting(DECK[0], False, layers[at], [], True), probabilities=())
+                if whole:
+                    (cards if actor.joker else backs).append(replace(unnamed, joker=actor.joker))
+            else:
                 legible = bool(indices) and time >= actor.smudged_until and not (blurred and rng.random() < 0.5)
                 cards.append(self._sighting(actor.card, legible, layers[at], indices, whole))
         if rng.random() < self._invented:
             nothing = _Placed(Actor(None, []), Key(0, rng.uniform(-2, 2), rng.uniform(-1, 1), rng.uniform(0, 360)))
             faint.append(self._sighting(rng.choice(DECK), False, nothing, [nothing.at(_INDICES[0])], False))
-        return View(tuple(cards), faint=tuple(faint))
+        return View(tuple(cards), faint=tuple(faint), backs=tuple(backs))
 
     def _sighting(self, card: Card, legible: bool, placed: _Placed, indices: list[complex], whole: bool) -> SeenCard:
         rng, confidence = self._rng, 0.999

@@ -12,12 +12,12 @@ from tqdm import tqdm
 
 from fifthcard.core.files import replacing
 from fifthcard.datasets.rendering.annotations import Annotations
-from fifthcard.datasets.rendering.art import load_art
-from fifthcard.datasets.rendering.scenes import render_tiles
+from fifthcard.datasets.rendering.art import Art, load_art
 from fifthcard.vision.media.arrays import Image
 from fifthcard.vision.media.pictures import from_jpeg, jpeg
 
 SHARD = 500
+Render = Callable[[int, int, Art], Iterable[tuple[Image, Annotations]]]
 Review = Callable[[Image, Annotations], Annotations]
 
 
@@ -35,16 +35,18 @@ def write_shard(path: Path, tiles: Iterable[tuple[Image, Annotations]], seed: in
         )
 
 
-def _render_shard(art: Path | None, review: Review | None, job: tuple[Path, int, int]) -> int:
+def _render_shard(render: Render, art: Path | None, review: Review | None, job: tuple[Path, int, int]) -> int:
     path, seed, count = job
     cv2.setNumThreads(1)
     if not path.exists():
-        tiles = render_tiles(seed, count, load_art(art))
+        tiles = render(seed, count, load_art(art))
         write_shard(path, ((pixels, review(pixels, marks) if review else marks) for pixels, marks in tiles), seed)
     return count
 
 
-def render_shards(folder: Path, count: int, art: Path | None, seed: int, review: Review | None = None) -> list[Path]:
+def render_shards(
+    render: Render, folder: Path, count: int, art: Path | None, seed: int, review: Review | None = None
+) -> list[Path]:
     """Render ``count`` tiles on all cores, keeping the shards that an earlier run finished.
 
     ``review`` may amend each tile's marks.
@@ -60,7 +62,7 @@ def render_shards(folder: Path, count: int, art: Path | None, seed: int, review:
         ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool,
         tqdm(total=count, desc="rendering", unit="tile", disable=None) as bar,
     ):
-        for done in pool.map(partial(_render_shard, art, review), jobs):
+        for done in pool.map(partial(_render_shard, render, art, review), jobs):
             bar.update(done)
     return [path for path, _, _ in jobs]
 

@@ -34,6 +34,12 @@ class Outcome:
         return [card for card in dict.fromkeys(self.reading.cards) if card not in self.truth.cards]
 
     @property
+    def dropped(self) -> int:
+        """How many labelled cards were neither named, rightly or wrongly, nor reported as unreadable."""
+        unnamed = len(self.reading.seen) - len(self.reading.cards)
+        return max(0, len(self.missed) - len(self.wrong) - unnamed)
+
+    @property
     def exact(self) -> bool:
         return not (self.error or self.missed or self.wrong)
 
@@ -93,6 +99,7 @@ class Score:
                     setattr(tally, verdict, getattr(tally, verdict) + 1)
         self.counts["images_with_wrong_cards"] += bool(wrong)
         self.counts["unreadable_cards"] += len(outcome.reading.seen) - len(outcome.reading.cards)
+        self.counts["dropped_cards"] += outcome.dropped
         self.confusion.update([*zip(right, right), *_mistaken(missed, wrong)])
         in_order = not truth.ordered or tuple(outcome.reading.cards) == truth.cards
         if truth.ordered:
@@ -109,7 +116,7 @@ class Score:
             self.counts.update(tricks=1, tricks_right=hidden == expected, tricks_wrong=hidden not in (None, expected))
 
     def as_json(self) -> dict[str, object]:
-        names = ("images_with_wrong_cards", "unreadable_cards", "rows", "rows_exact", "rows_in_order")
+        names = ("images_with_wrong_cards", "unreadable_cards", "dropped_cards", "rows", "rows_exact", "rows_in_order")
         return {
             **self.total.as_json(),
             **{name: self.counts[name] for name in (*names, "tricks", "tricks_right", "tricks_wrong")},
@@ -127,6 +134,7 @@ class Score:
             f"exact      {shares['exact']:.1%} ({total.exact} of {total.images} photos)",
             f"precision  {shares['precision']:.2%} ({total.wrong} wrong cards)",
             f"recall     {shares['recall']:.2%} ({total.missed} of {shares['cards']} cards missed)",
+            f"dropped    {counts['dropped_cards']} of those, which were not even reported as unreadable",
         ]
         if counts["rows"]:
             lines.append(f"order      {counts['rows_in_order']} of the {counts['rows_exact']} rows read exactly")

@@ -1,4 +1,5 @@
 import contextlib
+from functools import partial
 
 import numpy as np
 import pytest
@@ -21,12 +22,13 @@ def test_shipped_weights_are_small_and_hold_no_pickle():
             assert {arrays[name].dtype for name in arrays} == {np.dtype(np.float16)}
 
 
-def test_reader_targets_put_the_mark_near_the_middle_of_its_crop(tmp_path):
+@pytest.mark.parametrize("kind", [INDEX, FACE])
+def test_reader_targets_put_the_mark_near_the_middle_of_its_crop(tmp_path, kind):
     write_shard(tmp_path / "a.npz", render_tiles(0, 30, Art()), 0)
-    _, labels, geometry = next(reader_batches(np.random.default_rng(0), Tiles([tmp_path / "a.npz"]), 64))
-    real = geometry[np.isin(labels[:, 0], (INDEX, FACE))]
+    _, labels, geometry = next(reader_batches(np.random.default_rng(0), Tiles([tmp_path / "a.npz"]), kind, 64))
+    real = geometry[labels[:, 0] == kind]
     assert np.allclose(np.median(real[:, :3], 0), [(1, 0), (0, 1), (0, 0)], atol=0.1)
-    assert (real[:, 3, 1] < real[:, 6, 1]).all()
+    assert (real[:, 3, 1] < real[:, 6, 1]).mean() > 0.9  # The rest have the suit beside the rank.
 
 
 @pytest.mark.slow
@@ -67,10 +69,10 @@ def test_an_interrupted_reader_resumes_from_its_last_checkpoint(tmp_path, monkey
     from fifthcard.models import reader_training
 
     monkeypatch.setattr(reader_training, "_CHECKPOINT_EVERY", 2)
-    job = job_of(tmp_path, samples=7 * 128)
-    assert steps_taken(monkeypatch, reader_training.train_reader, job, stop_after=5) == 5
+    job, train = job_of(tmp_path, samples=7 * 128), partial(reader_training.train_reader, name="reader")
+    assert steps_taken(monkeypatch, train, job, stop_after=5) == 5
     assert not (tmp_path / "reader.onnx").exists()
-    assert steps_taken(monkeypatch, reader_training.train_reader, job) == 3
+    assert steps_taken(monkeypatch, train, job) == 3
     assert (tmp_path / "reader.onnx").exists()
 
 

@@ -11,6 +11,7 @@ from fifthcard.core.cards import SUITS, Card
 from fifthcard.core.letters import GLYPHS, glyph_of
 from fifthcard.vision.drawing.glyphs import Pen, curve_pip, stroke_glyph
 from fifthcard.vision.media.arrays import Colour, Floats, Image, paint, resize
+from fifthcard.vision.recognition.inputs import BACK, FACE
 
 _SIDES = [(x, y) for x in (-1, 1) for y in (-1, 1)]
 _SIX = [*_SIDES, (-1, 0), (1, 0)]
@@ -35,7 +36,7 @@ class Face:
 
     Attributes:
         pixels: BGRA, with transparent corners.
-        card: None for a back or a joker.
+        card: None unless ``kind`` is ``FACE``.
         indices: (n, 2, 4): the left, top, right and bottom of each index's rank glyph and suit pip, in pixels.
     """
 
@@ -43,6 +44,7 @@ class Face:
     card: Card | None = None
     glyph: str = ""
     indices: Floats = field(default_factory=lambda: np.zeros((0, 2, 4)))
+    kind: int = FACE
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Design:
         glyphs: Masks by glyph; ``pips`` and ``inks`` are by suit.
         margin: From the card's left and top edges to the index.
         panel: The colour of a framed field behind the pips, as on jumbo decks.
+        inset: From the index's top to the artwork's, in heights of the rank.
+        sideways: The suit stands beside the rank instead of below it.
     """
 
     glyphs: Mapping[str, Image]
@@ -69,6 +73,13 @@ class Design:
     pip_height: float = 0.175
     ace_height: float = 0.4
     panel: Colour | None = None
+    inset: float = 0.38
+    sideways: bool = False
+
+    @property
+    def column(self) -> float:
+        """The width of an index."""
+        return max(self.rank_size[0], self.suit_height * 0.9)
 
 
 @cache
@@ -92,16 +103,16 @@ def rounded(width: int, height: int, radius: int) -> Image:
     return mask
 
 
-def _blank(width: int, height: int, colour: Colour) -> Image:
+def blank(width: int, height: int, colour: Colour) -> Image:
     return cv2.rectangle(np.empty((height, width, 3), np.uint8), (0, 0), (width, height), colour, -1)
 
 
-def _cut(canvas: Image) -> Image:
+def cut_to_shape(canvas: Image) -> Image:
     height, width = canvas.shape[:2]
     return cv2.merge([canvas, rounded(width, height, height // 26)])
 
 
-def _stamp(canvas: Image, mask: Image, ink: Colour, x: float, y: float, height: float, width: float = 0) -> Floats:
+def print_mask(canvas: Image, mask: Image, ink: Colour, x: float, y: float, height: float, width: float = 0) -> Floats:
     """Print a mask centred on (x, y), and return its box."""
     mask = resize(mask, width or height * mask.shape[1] / mask.shape[0], height)
     left, top = round(x - mask.shape[1] / 2), round(y - mask.shape[0] / 2)
@@ -111,7 +122,7 @@ def _stamp(canvas: Image, mask: Image, ink: Colour, x: float, y: float, height: 
 
 def _court(card: Card, design: Design, width: int, height: int) -> Image:
     """A double-headed figure in flat colours."""
-    half = _blank(width, height // 2, design.paper)
+    half = blank(width, height // 2, design.paper)
     scale, ink = np.array([width, height // 2]) * 8, design.inks[card.suit]
     robe = {11: (150, 90, 40), 12: (110, 50, 140), 13: (60, 45, 175)}[card.rank]
 
@@ -135,19 +146,17 @@ def _court(card: Card, design: Design, width: int, height: int) -> Image:
     else:
         spikes = [(0.34 + 0.4 * i / 6, 0.17 if i % 2 else 0.06) for i in range(7)]
         shape(_GOLD, (0.38, 0.28), *spikes, (0.7, 0.28))
-    _stamp(half, design.pips[card.suit], ink, 0.165 * width, 0.11 * height, min(0.14 * height, 0.27 * width))
+    print_mask(half, design.pips[card.suit], ink, 0.165 * width, 0.11 * height, min(0.14 * height, 0.27 * width))
     return resize(np.concatenate([half, half[::-1, ::-1]]), width, height)
 
 
 def draw_face(card: Card, design: Design, height: int, picture: Image | None = None) -> Face:
     """Draw a card. ``picture`` (BGR, on white) stands in for the drawn figure of a court card or an ace."""
     width = round(height * design.aspect)
-    canvas = _blank(width, height, design.paper)
-    glyph, ink, pip = glyph_of(card.rank, design.letters), design.inks[card.suit], design.pips[card.suit]
-    rank_width, rank_height = (length * height for length in design.rank_size)
-    suit_height, (side, top) = design.suit_height * height, (length * height for length in design.margin)
-    column = max(rank_width, suit_height * 0.9)
-    left, upper = round(side + column * 1.12), round(top + rank_height * 0.38)
+    canvas = blank(width, height, design.paper)
+    ink, pip = design.inks[card.suit], design.pips[card.suit]
+    left = round((design.margin[0] + design.column * 1.12) * height)
+    upper = round((design.margin[1] + design.rank_size[1] * design.inset) * height)
     inner = canvas[upper : height - upper, left : width - left]
     if picture is not None:
         inner[:] = cv2.multiply(resize(picture, *inner.shape[1::-1]), inner, scale=1 / 255)
@@ -158,23 +167,34 @@ def draw_face(card: Card, design: Design, height: int, picture: Image | None = N
     if card.rank > 10 or design.panel:
         cv2.rectangle(canvas, (left, upper), (width - left, height - upper), (110, 70, 50), max(1, height // 260))
     if card.rank == 1 and picture is None:
-        _stamp(canvas, pip, ink, width / 2, height / 2, min(design.ace_height * height, inner.shape[1] * 0.9))
+        print_mask(canvas, pip, ink, width / 2, height / 2, min(design.ace_height * height, inner.shape[1] * 0.9))
     size = min(design.pip_height * height, inner.shape[1] * 0.4)
     for x, y in _PIPS.get(card.rank, ()):
         reach_x, reach_y = inner.shape[1] / 2 - size * 0.5, inner.shape[0] / 2 - size * 0.56
-        _stamp(canvas, pip[::-1] if y > 0 else pip, ink, width / 2 + x * reach_x, height / 2 + y * reach_y, size)
+        print_mask(canvas, pip[::-1] if y > 0 else pip, ink, width / 2 + x * reach_x, height / 2 + y * reach_y, size)
 
+    return indexed(canvas, card, design)
+
+
+def indexed(canvas: Image, card: Card, design: Design) -> Face:
+    """Finish a card whose artwork is on the BGR canvas, by printing its indices."""
+    height, width = canvas.shape[:2]
+    glyph, ink, pip = glyph_of(card.rank, design.letters), design.inks[card.suit], design.pips[card.suit]
+    rank_width, rank_height = (length * height for length in design.rank_size)
+    suit_height, (side, top) = design.suit_height * height, (length * height for length in design.margin)
+    column = design.column * height
     mask, five = design.glyphs[glyph], design.glyphs["5"]
     natural = rank_width * (mask.shape[1] / mask.shape[0]) / (five.shape[1] / five.shape[0]) * 0.85
     glyph_width = min(natural, rank_width * 1.15, column + 1.6 * side)
     boxes = []
     for _ in range(2):
         for x in [side + column / 2, width - side - column / 2][: design.corners // 2]:
-            rank_box = _stamp(canvas, mask, ink, x, top + rank_height / 2, rank_height, glyph_width)
-            y = top + rank_height + design.gap * height + suit_height / 2
-            boxes.append([rank_box, _stamp(canvas, pip, ink, x, y, suit_height)])
+            rank_box = print_mask(canvas, mask, ink, x, top + rank_height / 2, rank_height, glyph_width)
+            below = x, top + rank_height + design.gap * height + suit_height / 2
+            beside = x + column + design.gap * height, top + rank_height / 2
+            boxes.append([rank_box, print_mask(canvas, pip, ink, *(beside if design.sideways else below), suit_height)])
         canvas = cv2.flip(canvas, -1)
-    return Face(_cut(canvas), card, glyph, with_far_end(np.array(boxes[: len(boxes) // 2]), width, height))
+    return Face(cut_to_shape(canvas), card, glyph, with_far_end(np.array(boxes[: len(boxes) // 2]), width, height))
 
 
 def with_far_end(indices: Floats, width: int, height: int) -> Floats:
@@ -185,11 +205,11 @@ def with_far_end(indices: Floats, width: int, height: int) -> Floats:
 def draw_back(height: int, colour: Colour = (120, 60, 35), mesh: int = 14) -> Face:
     """A latticed back with a white border."""
     width, border = round(height * 0.71), max(2, height // 22)
-    canvas = _blank(width, height, (248, 250, 250))
-    inner = _blank(width - 2 * border, height - 2 * border, colour)
+    canvas = blank(width, height, (248, 250, 250))
+    inner = blank(width - 2 * border, height - 2 * border, colour)
     pale = tuple((channel + 255) // 2 for channel in colour)
     for offset in range(-height, 2 * height, max(3, height // mesh)):
         for lean in (height, -height):
             cv2.line(inner, (offset, 0), (offset + lean, height), pale, max(1, height // 200), cv2.LINE_AA)
     paint(canvas, inner, rounded(inner.shape[1], inner.shape[0], border // 2), border, border)
-    return Face(_cut(canvas))
+    return Face(cut_to_shape(canvas), kind=BACK)

@@ -58,6 +58,8 @@ def _strokes(glyph: str, pen: Pen) -> list[_Stroke]:
             return [[*arc(0.5, 0.26, 0.48, 0.26, 175, 395), (0, 1), (1, 1), (1, 1 - tick)]]
         case "3" if round_three:
             return [arc(0.48, 0.23, 0.45, 0.23, 195, 450), arc(0.5, 0.73, 0.5, 0.27, -100, 165)]
+        case "3" if even_eight:
+            return [[(0.03, tick), (0.03, 0), (0.95, 0), (0.36, 0.42), *arc(0.5, 0.7, 0.5, 0.3, -100, 175)]]
         case "3":
             return [[(0.03, tick), (0.03, 0), (0.95, 0), *belly]]
         case "4" if open_four and not serif:
@@ -98,6 +100,11 @@ def _strokes(glyph: str, pen: Pen) -> list[_Stroke]:
             return [*stem, bowl(0, 0.52, 0.95), [(0.52, 0.52), (0.97, 1)], *feet((0.97, 1))]
         case "H":
             return [*stem, [(0.1, 0.5), (0.95, 0.5)], [(0.95, 0), (0.95, 1)], *feet((0.95, 0), (0.95, 1))]
+        case "Т":
+            return [[(-0.05, tick), (-0.05, 0), (1.05, 0), (1.05, tick)], [(0.5, 0), (0.5, 1)], *feet((0.5, 1))]
+        case "Д":
+            roof = [(0.5, 0)] if open_four and barred_seven else [(0.24, 0.55), (0.3, 0), (0.88, 0)]
+            return [[(0.08, 0.86), *roof, (0.88, 0.86)], [(-0.05, 1.05), (-0.05, 0.86), (1.05, 0.86), (1.05, 1.05)]]
         case "V":
             return [[(0, 0), (0.5, 1), (1, 0)], *feet((0, 0), (1, 0))]
         case _:

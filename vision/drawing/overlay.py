@@ -57,6 +57,11 @@ def _outline(seen: SeenCard, covered: bool) -> Image:
     return np.asarray(points * 16).astype(np.int32)
 
 
+def _draw_outline(pixels: Image, seen: SeenCard, ink: Colour, covered: bool = False) -> None:
+    width = max(1, round(2.4 * _unit(pixels)))
+    cv2.polylines(pixels, [_outline(seen, covered)], not covered, ink, width, cv2.LINE_AA, 4)
+
+
 def draw_cards(pixels: Image, cards: Sequence[SeenCard], slots: Sequence[Card | None] = ()) -> None:
     """Outline and name each card in view, and number those that hold a slot."""
     unit = _unit(pixels)
@@ -64,10 +69,10 @@ def draw_cards(pixels: Image, cards: Sequence[SeenCard], slots: Sequence[Card | 
     for seen, crowded in zip(cards, overlapped):
         covered = crowded and len(seen.indices) == 1
         ink = AMBER if seen.card is None else GOLD if seen.card in slots else IVORY
-        cv2.polylines(pixels, [_outline(seen, covered)], not covered, ink, max(1, round(2.4 * unit)), cv2.LINE_AA, 4)
+        _draw_outline(pixels, seen, ink, covered)
     for seen, crowded in zip(cards, overlapped):
         size = round(min(24 * unit, max(14 * unit, seen.height / 24 // 2 * 6)))
-        tag = pill("V?" if seen.ambiguous else "?", size, AMBER)
+        tag = pill("Joker" if seen.joker else "V?" if seen.ambiguous else "?", size, AMBER)
         if seen.card:
             tag = name_tag(seen.card, size, slots.index(seen.card) + 1 if seen.card in slots else None)
         x, y = seen.centre[0], min(y for _, y in seen.quad) - 0.3 * size
@@ -165,6 +170,8 @@ class Overlay:
 
 def draw_reading(pixels: Image, reading: Reading, convention: str) -> None:
     """Annotate a photo in place."""
+    for back in reading.backs:
+        _draw_outline(pixels, back, MUTED)
     trick = len(reading.seen) == 4
     slots = tuple(seen.card for seen in reading.seen)
     if trick:

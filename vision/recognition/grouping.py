@@ -10,6 +10,7 @@ import numpy as np
 
 from fifthcard.core.cards import DECK
 from fifthcard.vision.media.arrays import Floats
+from fifthcard.vision.recognition.inputs import BACK, FACE, INDEX, JOKER
 from fifthcard.vision.recognition.sightings import SeenCard
 
 SURE = 0.9
@@ -17,16 +18,20 @@ SURE = 0.9
 
 _CERTAIN = 0.97
 _PRESENT = 0.95  # The presence from which a card that cannot be read is reported.
-_TEMPER = 0.35  # The indices of one card share their faults, so they are not independent witnesses.
-_FACE_WEIGHT = 0.5
+_LIKELY, _DOUBLE = 0.3, 0.4  # A confidence, and card heights between centres.
+_TEMPER = 0.55  # The indices of one card share their faults, so they are not independent witnesses.
+_FACE_WEIGHT = 0.8
+_FACE_DOUBT = 2e-3  # A face may be that of another card in the same pile, or of an unknown design.
+_COURT_SHARE = 0.5  # Of a face's confidence, where it has no pips to count.
 Corners = list[complex]
 
 
 class Detection:
-    """One index or face, as read.
+    """One index or whole card, as read.
 
     Args:
-        presence: The probability that it is an index, or a face, at all.
+        kinds: The probability of each kind of mark, if it is a mark at all.
+        presence: The probability that it is an index, or a whole card, at all.
         probabilities: (56,): the probability of each card of ``DECK``, then of an unsettled V in each suit.
         glyphs: The probability of each of ``GLYPHS``.
         anchor: (3, 2): its step across, its step down and its centre.
@@ -34,9 +39,11 @@ class Detection:
     """
 
     def __init__(
-        self, is_face: bool, presence: float, probabilities: Floats, glyphs: Floats, anchor: Floats, quad: Floats
+        self, kinds: Floats, presence: float, probabilities: Floats, glyphs: Floats, anchor: Floats, quad: Floats
     ) -> None:
-        self.is_face, self.presence = is_face, float(presence)
+        self.kinds, self.presence = kinds, float(presence)
+        self.kind = int(kinds.argmax())
+        self.is_face = self.kind != INDEX
         self.probabilities, self.glyphs, self.anchor = probabilities, glyphs, anchor
         _, down, self.place = (complex(x, y) for x, y in anchor.tolist())
         self.down = down or 1j
@@ -53,6 +60,11 @@ def _aligned(corners: Corners, reference: Corners) -> Corners:
     """The same quad, starting from whichever end of the card the reference starts from."""
     turned = corners[2:] + corners[:2]
     return corners if _apartness(corners, reference) <= _apartness(turned, reference) else turned
+
+
+def _has_pips(probabilities: Floats) -> bool:
+    best = int(probabilities.argmax())
+    return best < len(DECK) and DECK[best].rank <= 10
 
 
 class Group:
@@ -76,17 +88,34 @@ class Group:
         return [total / weight for total, weight in zip(totals, weights)]
 
     @cached_property
+    def centre(self) -> complex:
+        return sum(self.corners) / 4
+
+    @cached_property
     def probabilities(self) -> Floats:
-        power = max(1, len(self.indices)) ** -_TEMPER
-        product = (self.face.probabilities + 2e-3) ** _FACE_WEIGHT if self.face else 1
+        if not self.indices and self.face:
+            return self.face.probabilities
+        power = len(self.indices) ** -_TEMPER
+        product = np.ones(1)
+        if self.face:
+            product = (self.face.probabilities + _FACE_DOUBT) ** (_FACE_WEIGHT * self.face.kinds[FACE])
         for mark in self.indices:
             product = product * (mark.probabilities + 1e-5) ** (power * mark.presence)
         return np.asarray(product / np.sum(product))
 
     @cached_property
     def confidence(self) -> float:
-        """A face alone is never trusted to name a card."""
-        return float(self.probabilities.max()) * self.presence * (1 if self.indices else 0.5)
+        """A face alone names only a number card, by its pips."""
+        best = int(self.probabilities.argmax())
+        confidence = float(self.probabilities[best]) * self.presence
+        if self.face:
+            by_index = 1 - math.prod(1 - mark.sureness for mark in self.indices)
+            confidence *= max(float(self.face.kinds[FACE]), by_index)
+        return confidence if self.indices or _has_pips(self.probabilities) else confidence * _COURT_SHARE
+
+    def is_a(self, kind: int) -> bool:
+        """Whether it is a ``BACK`` or a ``JOKER``. A sure index overrules the face, which may be a picture."""
+        return self.face is not None and self.face.kind == kind and self.confidence < SURE
 
     @property
     def faint(self) -> bool:
@@ -96,8 +125,9 @@ class Group:
     @cached_property
     def diagonal(self) -> bool:
         """Whether two of its indices lie in opposite corners."""
-        centre = sum(self.corners) / 4
-        return any(abs((a.place + b.place) / 2 - centre) < 0.13 * self.height for a, b in combinations(self.indices, 2))
+        return any(
+            abs((a.place + b.place) / 2 - self.centre) < 0.13 * self.height for a, b in combinations(self.indices, 2)
+        )
 
     def depth(self, place: complex) -> float:
         """How far inside the card a point lies, in card heights; negative outside it."""
@@ -159,13 +189,13 @@ def _face_cost(face: Detection, group: Group) -> float:
 
     In a fan or a pile several cards fit; the face belongs to the top one, which shows the most indices.
     """
-    if group.diagonal and abs(sum(group.corners) / 4 - face.place) < 0.1 * face.height:
+    if group.diagonal and abs(group.centre - face.place) < 0.1 * face.height:
         return -1.0
     return _misfit(face, group.corners) - 0.12 * min(2, len(group.indices))
 
 
 def _with_faces(groups: list[Group], faces: list[Detection]) -> list[Group]:
-    groups, centres, lone = list(groups), [sum(group.corners) / 4 for group in groups], []
+    groups, centres, lone = list(groups), [group.centre for group in groups], []
     for face in sorted(faces, key=lambda mark: -mark.presence):
         near = [at for at, centre in enumerate(centres) if abs(centre - face.place) < 0.42 * face.height]
         cost, best = min(((_face_cost(face, groups[at]), at) for at in near), default=(1.0, 0))
@@ -176,11 +206,25 @@ def _with_faces(groups: list[Group], faces: list[Detection]) -> list[Group]:
     return groups + lone
 
 
+def _without_doubles(groups: list[Group]) -> list[Group]:
+    """Merge those that lie in one place and have one likeliest name, which a deck holds only once."""
+    kept: list[Group] = []
+    for group in sorted(groups, key=lambda group: -group.confidence):
+        name, likely = group.probabilities.argmax(), group.confidence > _LIKELY
+        alike = (at for at, other in enumerate(kept) if likely and other.probabilities.argmax() == name)
+        at = next((at for at in alike if abs(kept[at].centre - group.centre) < _DOUBLE * group.height), None)
+        if at is None:
+            kept.append(group)
+        else:
+            kept[at] = Group(kept[at].indices + group.indices, kept[at].face or group.face)
+    return kept
+
+
 def _phantom(group: Group, whole: list[Group]) -> bool:
     """Part of a sure card's picture or, if doubtful, far from the size of the sure cards."""
     doubtful = group.confidence < _CERTAIN
     margin = 0.1 if group.confidence < 0.5 else 0.2  # An outline is only an estimate, and a fan's indices lie near it.
-    for other in whole:
+    for other in (other for other in whole if other is not group):
         small, lone = group.height < 0.5 * other.height, doubtful and len(group.marks) == 1
         if (small or lone) and min(other.depth(mark.place) for mark in group.marks) > (0 if small else margin):
             return True
@@ -192,8 +236,9 @@ def _phantom(group: Group, whole: list[Group]) -> bool:
 
 def whole_cards(groups: list[Group], faces: list[Detection]) -> list[Group]:
     """Give each face to its card, or make it a card without indices, and drop what cannot be a card."""
-    groups = _with_faces(groups, faces)
+    groups = _without_doubles(_with_faces(groups, faces))
     whole = [group for group in groups if len(group.marks) > 1 and group.confidence >= _CERTAIN]
+    whole += [group for group in groups if not group.faint and (group.is_a(BACK) or group.is_a(JOKER))]
     groups = [group for group in groups if not _phantom(group, whole)]
     # Cards pictured on a joker or a box are a fraction of the size of the real ones around them.
     heights = [group.height for group in groups if group.confidence >= _CERTAIN]
@@ -214,4 +259,5 @@ def seen_card(group: Group) -> SeenCard:
         tuple(shared.ravel().tolist()),
         sure and ambiguous,
         whole=group.face is not None or group.diagonal,
+        joker=group.is_a(JOKER),
     )

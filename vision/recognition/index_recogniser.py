@@ -1,4 +1,4 @@
-"""The recogniser that runs our own two networks."""
+"""The recogniser that runs our own networks."""
 
 from dataclasses import replace
 from functools import cache
@@ -8,13 +8,17 @@ import numpy as np
 
 from fifthcard.core.letters import GLYPHS, ranks_of
 from fifthcard.vision.media.arrays import Floats, Image, Integers
+from fifthcard.vision.recognition.conditions import patch
+from fifthcard.vision.recognition.fans import unnamed_cards
 from fifthcard.vision.recognition.grouping import Detection, Group, pair_indices, seen_card, whole_cards
-from fifthcard.vision.recognition.inputs import FACE, INDEX, Pyramid, anchors_of
+from fifthcard.vision.recognition.inputs import BACK, DECOY, FACE, INDEX, Pyramid, anchors_of
 from fifthcard.vision.recognition.networks import Candidates, Networks, ReaderOutput
 from fifthcard.vision.recognition.recogniser import DetectorSettings, SceneState
 from fifthcard.vision.recognition.sightings import SeenCard, View
 
 _TELLING = {"R": "french", "D": "french", "B": "dutch", "H": "dutch"}
+_SAME_PAPER = 0.6  # The share of another card's brightness that one in its shadow still has.
+_SETTLED = 0.98  # The sureness from which a mark is not read again.
 _MIRROR_PRIOR = -1.3  # The log-odds of a mirrored crop in training.
 
 
@@ -37,33 +41,30 @@ def _blend(old: ReaderOutput, rows: Integers, new: ReaderOutput, share: float) -
 
 
 class IndexRecogniser:
-    """Finds corner indices and faces with the detector, reads them with the reader, and merges them into cards."""
+    """Finds corner indices and faces with the detector, reads them with the readers, and merges them into cards."""
 
     def __init__(self, networks: Networks) -> None:
         self._networks = networks
 
-    def _read(self, picture: Pyramid, found: Candidates, passes: int) -> ReaderOutput:
-        readings = self._networks.read(picture, anchors_of(found.points))
-        rows = np.arange(len(found.kinds))
+    def _read(self, picture: Pyramid, found: Candidates, kind: int, passes: int) -> ReaderOutput:
+        readings = self._networks.read(picture, anchors_of(found.points), kind)
         for number in range(1, passes):
-            presence = readings.kinds[rows, found.kinds]
+            presence = 1 - readings.kinds[:, DECOY]
             sureness = presence * readings.glyphs.sum(1).max(1) * readings.suits.max(1)
-            doubtful = np.where(found.kinds == INDEX, sureness < 0.98, presence < 0.9)
-            again = rows[doubtful & ((presence > 0.05) | (found.scores > 0.6))]
+            again = np.flatnonzero((sureness < _SETTLED) & ((presence > 0.05) | (found.scores > 0.6)))
             if not len(again):
                 break
-            _blend(
-                readings, again, self._networks.read(picture, readings.anchors[again]), 0.65 if number == 1 else 0.45
-            )
+            later = self._networks.read(picture, readings.anchors[again], kind)
+            _blend(readings, again, later, 0.65 if number == 1 else 0.45)
         return readings
 
     def _confirmed(self, picture: Pyramid, found: Candidates, passes: int) -> tuple[Candidates, ReaderOutput] | None:
-        """Read the candidates, and keep one of each that is real. Their scores become their presence."""
+        """Read candidates of one kind, and keep one of each that is real. Their scores become their presence."""
         if not len(found.kinds):
             return None
-        readings = self._read(picture, found, passes)
-        # The reader has seen fewer things that are not cards than the detector has, so both must believe in a mark.
-        presence = readings.kinds[np.arange(len(found.kinds)), found.kinds] * np.minimum(0.55 + found.scores, 1)
+        readings = self._read(picture, found, int(found.kinds[0]), passes)
+        # A reader has seen fewer things that are not cards than the detector has, so both must believe in a mark.
+        presence = (1 - readings.kinds[:, DECOY]) * np.minimum(0.55 + found.scores, 1)
         down, centre = readings.anchors[:, 1], readings.anchors[:, 2]
         settled = Candidates(found.kinds, presence, np.stack([centre - down / 2, centre + down / 2], 1))
         rows = [row for row in settled.nms() if presence[row] > 0.5]
@@ -88,18 +89,38 @@ class IndexRecogniser:
             marks = _marks(*indices, scene)
         groups, faces = pair_indices(marks), found[found.kinds == FACE]
         if not settings.every_face:
-            known = [group for group in groups if group.diagonal and group.confidence > 0.99]
+            known = [group for group in groups if group.diagonal and min(m.sureness for m in group.indices) > 0.95]
             centres = [complex(x, y) for x, y in faces.points.mean(1).tolist()]
             faces = faces[[at for at, centre in enumerate(centres) if all(g.depth(centre) < 0.2 for g in known)]]
         confirmed = self._confirmed(picture, faces, settings.passes)
         return whole_cards(groups, _marks(*confirmed, scene) if confirmed else [])
 
     def recognise(self, pixels: Image, settings: DetectorSettings, scene: SceneState) -> View:
-        cards, faint = list[SeenCard](), list[SeenCard]()
+        cards, faint, backs = list[SeenCard](), list[SeenCard](), list[SeenCard]()
         for group in self.groups(pixels, settings, scene):
             card = _unflipped(seen_card(group), pixels.shape[1]) if scene.mirrored else seen_card(group)
-            (faint if group.faint else cards).append(card)
-        return View(tuple(cards), scene.mirrored, scene.v_rank, tuple(faint))
+            if not group.is_a(BACK):
+                (faint if group.faint else cards).append(card)
+            elif not group.faint:
+                backs.append(SeenCard(None, group.presence, card.quad))
+        printed = _printed_on_the_table(pixels, cards)
+        cards, faint = [card for card in cards if card not in printed], faint + printed
+        cards += unnamed_cards(self._networks, pixels, cards)
+        return View(tuple(cards), scene.mirrored, scene.v_rank, tuple(faint), tuple(backs))
+
+
+def _printed_on_the_table(pixels: Image, cards: list[SeenCard]) -> list[SeenCard]:
+    """The shapes without an index that are far darker than any card named beside them, and so not of that deck."""
+    named, shapes = [card for card in cards if card.card], [card for card in cards if not (card.card or card.indices)]
+    if not (named and shapes):
+        return []
+
+    def paper(card: SeenCard) -> float:
+        middle = replace(card, quad=tuple(((x + card.centre[0]) / 2, (y + card.centre[1]) / 2) for x, y in card.quad))
+        return float(np.percentile(patch(pixels, middle, pixels)[::2, ::2].min(2), 90))
+
+    dimmest = min(map(paper, named))
+    return [shape for shape in shapes if paper(shape) < _SAME_PAPER * dimmest]
 
 
 def _marks(found: Candidates, readings: ReaderOutput, scene: SceneState) -> list[Detection]:
@@ -107,9 +128,9 @@ def _marks(found: Candidates, readings: ReaderOutput, scene: SceneState) -> list
     ranks = glyphs @ _rank_table(scene.letters, scene.v_rank)
     joint = readings.suits[:, :, None] * (ranks / ranks.sum(1, keepdims=True))[:, None]
     probabilities = np.concatenate([joint[:, :, :13].reshape(-1, 52), joint[:, :, 13]], 1)
-    return list(
-        map(Detection, found.kinds == FACE, found.scores, probabilities, glyphs, readings.anchors, readings.quads)
-    )
+    kinds = readings.kinds * (np.arange(readings.kinds.shape[1]) != DECOY)
+    kinds /= kinds.sum(1, keepdims=True)
+    return list(map(Detection, kinds, found.scores, probabilities, glyphs, readings.anchors, readings.quads))
 
 
 def _pool_mirroring(scene: SceneState, glyphs: Floats, flipped: bool) -> None:

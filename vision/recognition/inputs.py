@@ -1,30 +1,47 @@
-"""How pictures are prepared for the two networks, in training and in use alike."""
+"""How pictures are prepared for the networks, in training and in use alike."""
+
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from fifthcard.vision.media.arrays import Floats, Image, resize
 
-INDEX, FACE, DECOY = 0, 1, 2
-"""The kinds of mark: a corner index, the whole face of a card, and something that only resembles either."""
+INDEX, FACE, DECOY, BACK, JOKER, EDGE = range(6)
+"""The kinds of mark: a corner index, the face of one of the 52 cards, a mere look-alike, a back, a joker, and
+the edge of a card in a fan that shows no index.
+
+The detector tells only ``INDEX`` from ``FACE``, which there stands for any whole card.
+"""
 
 FACE_SPAN = 0.46
 """The distance between a face's two points, as a share of the card's height."""
 
 STRIDE = 8
-CROP_WIDTH, CROP_HEIGHT = 40, 48
-CROP_UNIT = 17
-"""Crop pixels between a mark's two points."""
-
-QUAD_UNIT = 4
-"""The reader gives card corners in this many times the distance between a mark's two points."""
+_WHITE, _MOST_GAIN = 215, 6
 
 
-def brighten(pixels: Image) -> Image:
-    """Raise a dim picture's exposure, at most fourfold, so that its highlights are near white."""
-    sample = cv2.resize(pixels, (64, 48), interpolation=cv2.INTER_NEAREST).reshape(-1)
-    gain = 215 / max(int(np.partition(sample, -24)[-24]), 54)
-    return cv2.convertScaleAbs(pixels, alpha=gain) if gain > 1.15 else pixels
+class Crop(NamedTuple):
+    """The shape of a reader's input, in pixels. ``unit`` is the distance between a mark's two points."""
+
+    width: int
+    height: int
+    unit: int
+
+
+INDEX_CROP = Crop(40, 48, 17)
+FACE_CROP = Crop(64, 88, 33)  # Large enough to tell the pips apart.
+FAN_CROP = Crop(80, 56, 110)  # What lies behind an index in a fan. Its unit is the card's height.
+CROPS = {INDEX: INDEX_CROP, FACE: FACE_CROP, EDGE: FAN_CROP}
+"""By the kind of mark that a reader reads."""
+
+
+def white_balanced(pixels: Image) -> Image:
+    """Scale each colour until its highlights are near white, which undoes dim light and coloured lamps."""
+    sample = cv2.resize(pixels, (64, 48), interpolation=cv2.INTER_NEAREST).reshape(-1, 3)
+    highlights = np.partition(sample, -8, axis=0)[-8]
+    gains = np.clip(_WHITE / np.maximum(highlights, 1), 1, _MOST_GAIN)
+    return cv2.transform(pixels, np.diag(gains)) if gains.max() > 1.15 else pixels
 
 
 def anchors_of(points: Floats) -> Floats:
@@ -34,6 +51,13 @@ def anchors_of(points: Floats) -> Floats:
     """
     down = points[:, 1] - points[:, 0]
     return np.stack([down[:, ::-1] * (1, -1), down, points.mean(1)], 1)
+
+
+def fan_anchor(index: Floats, quad: Floats) -> Floats:
+    """The anchor of what lies beside an index, outside its card. Its step across always leads into the card."""
+    inwards, down = quad.mean(0) - index, (quad[2] + quad[3] - quad[0] - quad[1]) / 2
+    down, across = (step * np.sign(step @ inwards) for step in (down, down[::-1] * (1, -1)))
+    return np.stack([across, down, index - 0.24 * across + 0.08 * down])
 
 
 class Pyramid:
@@ -53,15 +77,14 @@ class Pyramid:
         level = self._level(max(0, int(-np.log2(scale) + 1e-6)))
         return resize(level, self.width * scale, self.height * scale)
 
-    def cut(self, anchors: Floats) -> Image:
-        """The reader's crops (n, CROP_HEIGHT, CROP_WIDTH, 3) for anchors (n, 3, 2)."""
-        steps = anchors[:, :2] / CROP_UNIT
+    def cut(self, anchors: Floats, shape: Crop) -> Image:
+        """Upright crops (n, height, width, 3) for anchors (n, 3, 2). Beyond the picture they are black."""
+        steps = anchors[:, :2] / shape.unit
         levels = np.log2(np.maximum(np.linalg.norm(steps, axis=2).mean(1) * 1.33, 1)).astype(int)
-        corner = anchors[:, 2] - steps[:, 0] * (CROP_WIDTH - 1) / 2 - steps[:, 1] * (CROP_HEIGHT - 1) / 2
+        corner = anchors[:, 2] - steps[:, 0] * (shape.width - 1) / 2 - steps[:, 1] * (shape.height - 1) / 2
         matrices = np.stack([steps[:, 0], steps[:, 1], corner], 2) / (2.0**levels)[:, None, None]
         matrices[:, :, 2] -= 0.5
-        crops = np.empty((len(anchors), CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        crops = np.empty((len(anchors), shape.height, shape.width, 3), np.uint8)
         for crop, matrix, level in zip(crops, matrices, levels):
-            cv2.warpAffine(self._level(level), matrix, (CROP_WIDTH, CROP_HEIGHT), crop, flags, cv2.BORDER_REPLICATE)
+            cv2.warpAffine(self._level(level), matrix, shape[:2], crop, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
         return crops

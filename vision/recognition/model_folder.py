@@ -5,9 +5,15 @@ from importlib.resources import files
 from pathlib import Path
 
 from fifthcard.core.errors import ModelError
+from fifthcard.vision.recognition.inputs import EDGE, FACE, INDEX
 
 SHIPPED = Path(str(files("fifthcard.models") / "weights"))
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has no face or fan reader, and its index reader knows no Cyrillic letters."""
+
+READERS = {INDEX: "reader", FACE: "face-reader", EDGE: "fan-reader"}
+"""The stems of their files, by the kind of mark that each reads."""
+
 _MANIFEST = "model.json"
 
 
@@ -27,3 +33,9 @@ def read_format(folder: Path) -> int:
     if number > FORMAT:
         raise ModelError(f"{folder} has format {number}, and this fifthcard reads up to {FORMAT}: upgrade fifthcard")
     return number
+
+
+def network_file(folder: Path, name: str) -> Path:
+    """A folder's file of that name. The shipped readers complete a folder of format 1."""
+    lacks_it = read_format(folder) == 1 and name.startswith((READERS[FACE], READERS[EDGE]))
+    return (SHIPPED if lacks_it else folder) / name

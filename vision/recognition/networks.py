@@ -1,4 +1,4 @@
-"""Runs the exported detector and reader."""
+"""Runs the exported detector and readers."""
 
 import os
 from dataclasses import dataclass
@@ -10,13 +10,15 @@ import numpy as np
 from fifthcard.core.errors import ModelError
 from fifthcard.core.letters import GLYPHS
 from fifthcard.vision.media.arrays import Booleans, Floats, Image, Integers
-from fifthcard.vision.recognition.inputs import STRIDE, Pyramid, brighten
-from fifthcard.vision.recognition.model_folder import SHIPPED, read_format
+from fifthcard.vision.recognition.inputs import CROPS, STRIDE, Pyramid, white_balanced
+from fifthcard.vision.recognition.model_folder import READERS, SHIPPED, network_file
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, as the runtime loads.
 import onnxruntime
 
 _MOST_CANDIDATES = 400
+_REACH = np.array([0.36, 0.55])  # In a mark's own lengths, by kind. The indices of a tight jumbo fan lie close.
+_SMALL, _MARGIN = 256, 16  # Pixels. A card that fills a small picture needs a margin, to show where it ends.
 
 
 def open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
@@ -44,11 +46,14 @@ class Candidates:
     def __getitem__(self, rows: Integers | Booleans | list[int]) -> "Candidates":
         return Candidates(self.kinds[rows], self.scores[rows], self.points[rows])
 
-    def nms(self, reach: float = 0.55) -> list[int]:
-        """Non-maximum suppression: the rows, best first, with no better one of their kind within ``reach`` lengths."""
+    def nms(self) -> list[int]:
+        """Non-maximum suppression: the rows, best first, with no better one of their kind within its reach."""
         order = np.argsort(-self.scores, kind="stable")[: 8 * _MOST_CANDIDATES]
         first, second = (self.points[order, end, 0] + 1j * self.points[order, end, 1] for end in (0, 1))
-        centres, reaches = (first + second) / 2 + 1e6 * self.kinds[order], reach * np.abs(second - first)
+        centres, reaches = (
+            (first + second) / 2 + 1e6 * self.kinds[order],
+            _REACH[self.kinds[order]] * np.abs(second - first),
+        )
         free, kept = np.ones(len(order), bool), list[int]()
         while len(kept) < min(len(order), _MOST_CANDIDATES) and free[best := int(free.argmax())]:
             kept.append(int(order[best]))
@@ -58,10 +63,10 @@ class Candidates:
 
 @dataclass(frozen=True)
 class ReaderOutput:
-    """What the reader made of n crops.
+    """What a reader made of n crops.
 
     Attributes:
-        kinds: (n, 3), the probabilities of ``INDEX``, ``FACE`` and ``DECOY``.
+        kinds: (n, k), the probabilities of the first k kinds of mark.
         glyphs: (n, 2, len(GLYPHS)), joint probabilities: plain glyphs, then mirrored ones.
         suits: (n, 4), in the order of ``SUITS``.
         anchors: (n, 3, 2), corrected; ``quads``: (n, 4, 2), the corners of each mark's card. Both in pixels.
@@ -83,18 +88,20 @@ def _softmax(scores: Floats) -> Floats:
 
 
 class Networks:
-    """The two networks of a model folder. One instance may serve several threads."""
+    """The networks of a model folder. One instance may serve several threads."""
 
     def __init__(self, folder: Path = SHIPPED, threads: int = 2) -> None:
-        read_format(folder)
-        self._detector = open_session(folder / "detector.onnx", threads)
-        self._reader = open_session(folder / "reader.onnx", threads)
-        if (len(self._detector.get_outputs()), len(self._reader.get_outputs())) != (2, 4):
+        self._detector = open_session(network_file(folder, "detector.onnx"), threads)
+        self._readers = {
+            kind: open_session(network_file(folder, f"{name}.onnx"), threads) for kind, name in READERS.items()
+        }
+        if len(self._detector.get_outputs()) != 2 or any(len(r.get_outputs()) != 4 for r in self._readers.values()):
             raise ModelError(f"{folder} was not made by 'fifthcard train'")
 
-    def _maps(self, pixels: Image) -> tuple[Floats, Floats]:
+    def _maps(self, pixels: Image, margin: int) -> tuple[Floats, Floats]:
         height, width = pixels.shape[:2]
-        padded = cv2.copyMakeBorder(brighten(pixels), 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT)
+        bottom, right = (margin + -(side + 2 * margin) % 32 for side in (height, width))
+        padded = cv2.copyMakeBorder(white_balanced(pixels), margin, bottom, margin, right, cv2.BORDER_CONSTANT)
         scores, points = self._detector.run(None, {"images": padded[None]})
         return scores[0], points[0]
 
@@ -102,21 +109,24 @@ class Networks:
         """The marks that score at least ``min_score`` in the picture at any of these scales."""
         found = []
         for scale in scales:
-            scores, offsets = self._maps(picture.scaled(scale))
+            margin = _MARGIN if scale * max(picture.width, picture.height) <= _SMALL else 0
+            scores, offsets = self._maps(picture.scaled(scale), margin)
             kinds, rows, columns = np.nonzero(scores > np.log(min_score / (1 - min_score)))
             cells = np.stack([columns, rows], 1)[:, None]
-            points = (offsets[:, rows, columns].T.reshape(-1, 2, 2) * 2 + cells) * (STRIDE / scale)
+            points = (offsets[:, rows, columns].T.reshape(-1, 2, 2) * 2 + cells - margin / STRIDE) * (STRIDE / scale)
             usable = np.abs(points[:, 1] - points[:, 0]).max(1) * scale > 1
             found.append((kinds[usable], 1 / (1 + np.exp(-scores[kinds, rows, columns][usable])), points[usable]))
         candidates = Candidates(*(np.concatenate(column) for column in zip(*found)))
         return candidates[candidates.nms()]
 
-    def read(self, picture: Pyramid, anchors: Floats) -> ReaderOutput:
-        """Read the crops at one or more anchors (n, 3, 2)."""
-        crops = picture.cut(anchors)
-        batches = [self._reader.run(None, {"crops": crops[at : at + 32]}) for at in range(0, len(crops), 32)]
+    def read(self, picture: Pyramid, anchors: Floats, kind: int) -> ReaderOutput:
+        """Read the marks of one kind, ``INDEX``, ``FACE`` or ``EDGE``, at one or more anchors (n, 3, 2)."""
+        reader, crops = self._readers[kind], picture.cut(anchors, CROPS[kind])
+        batches = [reader.run(None, {"crops": crops[at : at + 32]}) for at in range(0, len(crops), 32)]
         kinds, glyphs, suits, geometry = (np.concatenate(column) for column in zip(*batches))
         placed = geometry.reshape(-1, 7, 2) @ anchors[:, :2]
         placed[:, 2:] += anchors[:, 2:]
-        glyphs = _softmax(glyphs).reshape(-1, 2, len(GLYPHS))
-        return ReaderOutput(_softmax(kinds), glyphs, _softmax(suits), placed[:, :3], placed[:, 3:])
+        known = _softmax(glyphs).reshape(len(crops), 2, -1)
+        every_glyph = np.zeros((len(crops), 2, len(GLYPHS)))
+        every_glyph[..., : known.shape[2]] = known  # A reader of format 1 knows fewer.
+        return ReaderOutput(_softmax(kinds), every_glyph, _softmax(suits), placed[:, :3], placed[:, 3:])

@@ -29,7 +29,7 @@ class DetectorSettings:
     every_face: bool
 
 
-PHOTO = DetectorSettings((1120, 560, 224), 0.2, 3, every_face=True)
+PHOTO = DetectorSettings((1120, 560, 256, 128), 0.2, 3, every_face=True)
 
 
 def frame_settings(card_height: float, longest: int) -> DetectorSettings:

@@ -20,7 +20,7 @@ def overlapping(cards: Sequence[SeenCard]) -> bool:
     return any(a.overlaps(b) for a, b in combinations(cards, 2))
 
 
-def _places(cards: Sequence[SeenCard]) -> list[complex]:
+def row_places(cards: Sequence[SeenCard]) -> list[complex]:
     """One point for each card: its centre or, where cards overlap, the corner that they all show."""
     centres = [complex(*card.centre) for card in cards]
     if not overlapping(cards):
@@ -50,7 +50,7 @@ def _places(cards: Sequence[SeenCard]) -> list[complex]:
 
 def row_steps(row: Sequence[SeenCard]) -> list[float]:
     """From each card of a row or fan to the next, in card heights."""
-    steps = zip(pairwise(_places(row)), pairwise(row))
+    steps = zip(pairwise(row_places(row)), pairwise(row))
     return [abs(there - here) * 2 / (a.height + b.height) for (here, there), (a, b) in steps]
 
 
@@ -58,7 +58,7 @@ def row_order(cards: Sequence[SeenCard], backwards: bool = False) -> list[int] |
     """The positions in ``cards`` from the picture's left to its right, or None if they form no clear row or fan."""
     if len(cards) < 2:
         return list(range(len(cards)))
-    places, height = _places(cards), median(card.height for card in cards)
+    places, height = row_places(cards), median(card.height for card in cards)
     middle = sum(places) / len(places)
     slope = cmath.phase(sum((place - middle) ** 2 for place in places)) / 2
     level = [(place - middle) * cmath.rect(1 / height, -slope) for place in places]
@@ -81,6 +81,6 @@ def reading_order(cards: Sequence[SeenCard], backwards: bool = False) -> list[Se
         lines[-1].append(card)
     ordered = []
     for line in lines:
-        places = _places(line)
+        places = row_places(line)
         ordered += [line[at] for at in sorted(range(len(line)), key=lambda at: places[at].real, reverse=backwards)]
     return ordered

@@ -16,7 +16,7 @@ _OVERLAP = 0.55  # Card heights between centres.
 
 @dataclass(frozen=True)
 class SeenCard:
-    """One physical card, face up. Positions are in the picture's pixels.
+    """One physical card. Positions are in the picture's pixels.
 
     Attributes:
         card: Its name, or None if it cannot be read for sure.
@@ -26,6 +26,7 @@ class SeenCard:
         probabilities: The probability of each card of ``DECK``; empty if nothing is known beyond ``card``.
         ambiguous: It is a clear V, which is a jack in French and a queen in Dutch.
         whole: Most of its face is in view: the face itself was found, or two opposite indices were.
+        joker: It is a joker, and so has no name.
         unchanged: In a video: that part of the picture still looks as it did in the first frame.
     """
 
@@ -37,6 +38,7 @@ class SeenCard:
     ambiguous: bool = False
     unchanged: bool = False
     whole: bool = True
+    joker: bool = False
 
     @cached_property
     def guess(self) -> Card | None:
@@ -86,9 +88,11 @@ class View:
         mirrored: The picture is a mirror image, so that the camera's left is on its right.
         v_rank: What a V stands for, 11 or 12, once that is settled.
         faint: Things that are somewhat like cards, but not enough to be reported as unreadable ones.
+        backs: The cards that lie face down. ``cards`` are those that lie face up.
     """
 
     cards: tuple[SeenCard, ...] = ()
     mirrored: bool = False
     v_rank: int | None = None
     faint: tuple[SeenCard, ...] = ()
+    backs: tuple[SeenCard, ...] = ()

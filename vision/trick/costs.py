@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
 from fifthcard.core.conventions import Convention
 from fifthcard.vision.trick import tuning
@@ -64,18 +65,31 @@ def in_turn_terms(members: Visits, row: Visits | None, evidence: Evidence) -> It
             yield "camera lost", tuning.OUTAGE * seconds
     if len(members) < 4:
         return
-    if taken_back(members[-1], members[:-1], evidence) or (_dealt_along(members[1:]) and not lay_together(members)):
-        yield "left out of turn", tuning.LEFT_OUT_OF_TURN
     together = any(b.first - a.first < tuning.TOGETHER or b.carried for a, b in pairwise(members))
     if together or (lay_together(members) and any(_moved_after(a, b.first) for a, b in pairwise(members))):
         yield "not in turn", tuning.NOT_IN_TURN
-    if any(_odd_one_out(member, members) for member in members):
-        yield "odd one out", tuning.ODD_ONE_OUT
+    if taken_back(members[-1], members[:-1], evidence) or (_dealt_along(members[1:]) and not lay_together(members)):
+        yield "left out of turn", tuning.LEFT_OUT_OF_TURN
+    usual = median(member.duration for member in members[:3])
+    brief = (member for member in members[:3] if member.shown and member.duration < tuning.BRIEF * usual)
+    if any(not member.in_view for member in brief) and not lay_together(members[:2]):
+        yield "one shown briefly", tuning.BRIEF_MEMBER
+    if odd := next((member for member in members if _odd_one_out(member, members)), None):
+        lying = any(
+            odd.time_with(member) > tuning.PATIENCE or (odd.in_view and member.in_view)
+            for member in members
+            if member is not odd
+        )
+        yield f"{odd} the odd one out", tuning.LYING_APART if lying else tuning.ODD_ONE_OUT
 
 
 def _made_way(first: Visit, members: Visits) -> bool:
     """Whether it went when the second card came, as a first card does that is already up when the source begins."""
-    return first is members[0] and members[1].first - tuning.ENDS_AFTER < first.last < members[-1].first
+    return (
+        first.card is not None
+        and first is members[0]
+        and members[1].first - tuning.ENDS_AFTER < first.last < members[-1].first
+    )
 
 
 def _moved_after(visit: Visit, time: float) -> bool:

@@ -91,7 +91,12 @@ def filling(row: Visits, others: Sequence[Visit]) -> Filling:
     reach = min(tuning.SAME_PLACE, min(steps(row)) / 2)
     for fills in ([_first_fill(visit, fillers, reach) for visit in row], arrivals):
         times = [time for time, _ in fills]
-        if _manners(fills).count(True) >= 2 and times in (sorted(times), sorted(times, reverse=True)):
+        pushed_along = len({visit for _, visit in fills}) < 3  # One card has been in most of the places.
+        if (
+            not pushed_along
+            and _manners(fills).count(True) >= 2
+            and times in (sorted(times), sorted(times, reverse=True))
+        ):
             return Filling.RIGHTWARDS if times[0] < times[-1] else Filling.LEFTWARDS
     if _manners(arrivals).count(False) >= 2:
         return Filling.TOGETHER
@@ -124,7 +129,9 @@ def _manners(fills: Sequence[tuple[float, Visit]]) -> list[bool | None]:
     manners: list[bool | None] = []
     for (before, earlier), (time, visit) in pairwise(sorted(fills, key=lambda fill: fill[0])):
         gap = time - before
-        gradual = max(_uncovering(earlier), _uncovering(visit)) > tuning.GRADUAL * gap
-        came_along = gap < tuning.TOGETHER or visit.carried or (gradual and (gap < tuning.SWEEP or not visit.whole))
+        uncovering = max(_uncovering(earlier), _uncovering(visit))
+        gradual = uncovering > (tuning.GRADUAL * gap if gap > tuning.QUICK else 0)
+        swept = uncovering > tuning.SWEPT * gap
+        came_along = gap < tuning.TOGETHER or visit.carried or (swept and (gap < tuning.SWEEP or not visit.whole))
         manners.append(False if came_along else None if gradual else True)
     return manners

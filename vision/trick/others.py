@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from fifthcard.core.cards import DECK
+from fifthcard.core.reasons import Code
 from fifthcard.vision.trick import tuning
 from fifthcard.vision.trick.costs import Evidence, Term, taken_back
-from fifthcard.vision.trick.layouts import Visits, lay_in_the_row, lay_together, stands_apart
+from fifthcard.vision.trick.layouts import Visits, lay_in_the_row, lay_together, share_a_spot, stands_apart
 from fifthcard.vision.trick.visits import Role, Visit
 
 _SINGLY = 4  # More earlier cards than this can only be explained all together.
@@ -61,14 +62,23 @@ def _cost(term: Term) -> float:
 
 
 def _as_noise(other: Visit, claim: Claim, in_the_row: bool) -> Iterator[Term]:
-    edge_in_a_fan = in_the_row and other.in_view and other.solid
+    lasted = other.in_view or not any(member.outlasted(other) for member in claim.members)
+    edge_in_a_fan = in_the_row and other.shown and lasted
     if not other.certain and not edge_in_a_fan:
-        yield "faint", tuning.FAINT * min(1.0, other.duration / tuning.PATIENCE)
+        yield "faint", tuning.FAINT
+    passed_unread = not (other.card or other.in_view or other.problem is Code.JOKER)
+    if passed_unread and any(_adjoins(other, member) for member in claim.members):
+        yield "a poor look", tuning.POOR_LOOK * (other.duration / claim.pace) ** 2
     if not other.in_view:
         yield (
             "fleeting",
             tuning.FLEETING * (min(other.duration, other.seen_for) / min(claim.pace, tuning.USUAL_PACE)) ** 2,
         )
+
+
+def _adjoins(other: Visit, member: Visit) -> bool:
+    pause = max(other.first - member.last, member.first - other.last)
+    return member.card is not None and abs(pause) < tuning.DROPOUT and other.place.overlaps(member.place)
 
 
 def _in_the_row(other: Visit, claim: Claim, evidence: Evidence) -> Iterator[Term]:
@@ -86,13 +96,16 @@ def _in_the_row(other: Visit, claim: Claim, evidence: Evidence) -> Iterator[Term
 
 def _elsewhere(other: Visit, claim: Claim, evidence: Evidence) -> Iterator[Term]:
     members, finished = claim.members, len(claim.members) == 4
+    if other.scenery and other.in_view and finished and not claim.row and not share_a_spot(members):
+        yield "among scattered cards", tuning.APART
+        return
     if other.scenery or other.role is Role.FIFTH or (other.role is Role.REPEAT and other.first < claim.opening.first):
         yield "scenery, or of the last trick", 0.0
         return
     for member in claim.cast:
         if other.card and other.card == member.card and other.first > member.first:
             yield "shown again", tuning.SHOWN_AGAIN if member in members else 0.0  # The program asks for that.
-    alongside = any(min(other.last, m.last) - max(other.first, m.first) >= tuning.NOISE for m in members)
+    alongside = any(other.time_with(member) >= tuning.NOISE for member in members)
     if (alongside or other.duration < tuning.PATIENCE) and stands_apart(other, members, claim.row):
         yield "apart", tuning.APART
     replaced = finished and claim.row and other.last > claim.opening.first and all(m.outlasted(other) for m in members)
@@ -123,7 +136,7 @@ def _as_earlier(visits: list[Visit], claim: Claim) -> Iterator[Term]:
     yield "earlier", tuning.EARLIER + (tuning.UNEXPLAINED_CARD - tuning.EARLIER) * min(max(closeness, 0), 1)
     in_a_row = claim.row is not None and len(claim.row) > 2
     swept_up = len(visits) > 1 and lay_together(visits[-2:]) and max(v.last for v in visits) < opening.first
-    if not latest.in_view and (in_a_row or swept_up):
+    if in_a_row or (swept_up and not latest.in_view):
         yield "cleared away", tuning.CLEARED
     if opening.card and opening.card == visits[0].card:
         yield "begun again", tuning.BEGUN_AGAIN

@@ -39,6 +39,7 @@ class Performance:
         self._outages: tuple[tuple[float, float], ...] = ()
         self._answer: Answer | None = None
         self._told: object = None
+        self._told_at, self._stale = -math.inf, False
         self._stories: list[Story] = []
         self._verdict = Verdict(Story((), ()), None, [])
 
@@ -69,6 +70,8 @@ class Performance:
         visits = self._tracker.open_visits()
         self._check_fifth(visits, now)
         story = self._weigh(visits, now)
+        if self._stale:
+            return self._announcer.take()
         ripe = now >= ripe_at(story, self._leading_since) and not self._tracker.arriving(now, story.members)
         if self._is_news(story, visits):
             self._announce(story, ripe)
@@ -82,9 +85,11 @@ class Performance:
         row = answer.story if answer and answer.story.leftwards is not None else None
         backwards = reads_backwards(self._convention.order, self._mirrored) != self._reversed
         facts = row, backwards, [visit.state() for visit in (*visits, *(row.members if row else ()))]
-        if facts != self._told:
+        putting_off = len(visits) >= tuning.CROWD and now - self._told_at < tuning.RETELL_EVERY
+        self._stale = facts != self._told and putting_off
+        if facts != self._told and not putting_off:
             evidence = Evidence(tuple(visits), self._convention, self._outages)
-            self._told, self._stories = facts, tell(evidence, row, backwards)
+            self._told, self._told_at, self._stories = facts, now, tell(evidence, row, backwards)
         four_in_view = sum(visit.shown and visit.in_view and not visit.scenery for visit in visits) >= 4
         before, self._verdict = self._verdict.story, weigh(self._stories, now, four_in_view)
         if (before.members, before.hidden) != (self._verdict.story.members, self._verdict.story.hidden):
@@ -162,7 +167,7 @@ class Performance:
         self._announcer.reset(Code.TRICK_OVER, answer.story.hidden)
 
     def command(self, time: float, command: Command) -> list[Event]:
-        self._announcer.time = time
+        self._announcer.time, self._told_at = time, -math.inf
         match command.verb:
             case "cue":
                 self._cue()

@@ -1,7 +1,7 @@
 """Puts the cards of one photo in order and finds, where they form a trick, the hidden card."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from fifthcard.core.cards import Card
@@ -19,6 +19,7 @@ class Reading:
         seen: Every face-up card in reading order, readable or not.
         hidden: The fifth card, if four readable ones form one row or fan.
         reason: Why there is none, in words; ``code`` is the same for programs.
+        backs: The face-down cards.
     """
 
     seen: tuple[SeenCard, ...]
@@ -26,11 +27,16 @@ class Reading:
     reason: str | None
     mirrored: bool = False
     code: Code | None = None
+    backs: tuple[SeenCard, ...] = ()
 
     @property
     def cards(self) -> list[Card]:
         """The readable cards, in reading order."""
         return [seen.card for seen in self.seen if seen.card]
+
+    def with_each(self, change: Callable[[SeenCard], SeenCard]) -> "Reading":
+        """The reading with every card's outline changed, face up or down."""
+        return replace(self, seen=tuple(map(change, self.seen)), backs=tuple(map(change, self.backs)))
 
     def as_json(self) -> dict[str, object]:
         def described(seen: SeenCard) -> dict[str, object]:
@@ -38,7 +44,12 @@ class Reading:
 
         return {
             "cards": [{"card": str(seen.card), **described(seen)} for seen in self.seen if seen.card],
-            "unreadable": [{"ambiguous": seen.ambiguous, **described(seen)} for seen in self.seen if not seen.card],
+            "unreadable": [
+                {"ambiguous": seen.ambiguous, "joker": seen.joker, **described(seen)}
+                for seen in self.seen
+                if not seen.card
+            ],
+            "backs": [described(back) for back in self.backs],
             "hidden": self.hidden and str(self.hidden),
             "reason": self.reason,
             "code": self.code,
@@ -48,6 +59,8 @@ class Reading:
 
 def doubt_about(seen: Sequence[SeenCard]) -> tuple[Code, str] | None:
     """Why these are not a set of known, different cards, if they are not."""
+    if any(card.joker for card in seen):
+        return Code.JOKER, WORDS[Code.JOKER]
     if any(card.ambiguous for card in seen):
         return Code.AMBIGUOUS_LETTER, WORDS[Code.AMBIGUOUS_LETTER]
     if unreadable := sum(card.card is None for card in seen):
@@ -68,7 +81,7 @@ def _no_trick(seen: Sequence[SeenCard]) -> tuple[Code, str] | None:
 
 def read_view(view: View, convention: Convention) -> Reading:
     seen = reading_order(view.cards, reads_backwards(convention.order, view.mirrored))
-    reading = Reading(tuple(seen), None, None, view.mirrored)
+    reading = Reading(tuple(seen), None, None, view.mirrored, backs=tuple(reading_order(view.backs)))
     problem = _no_trick(seen)
     if problem is None and (hidden := convention.hidden(reading.cards)):
         return replace(reading, hidden=hidden)

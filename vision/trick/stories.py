@@ -69,8 +69,10 @@ def tell(evidence: Evidence, answered: Story | None, backwards: bool) -> list[St
         answered: A row that has had its answer and may still be corrected.
         backwards: Rows that do not show their direction are read from the picture's right.
     """
-    shown = [visit for visit in evidence.visits if visit.shown][-tuning.CANDIDATES :]
-    glimpses = [visit for visit in evidence.visits[-tuning.CANDIDATES :] if not visit.shown and not visit.in_view]
+    plain = [visit for visit in evidence.visits if visit.shown and visit.certain]
+    doubtful = [visit for visit in evidence.visits if visit not in plain and (visit.shown or not visit.in_view)]
+    shown = plain[-tuning.CANDIDATES :]
+    glimpses = sorted(doubtful, key=lambda visit: (visit.solid, visit.last))[-tuning.DOUBTFUL_CANDIDATES :]
     stories: list[Story] = []
     for members in _choices(shown, glimpses):
         on_the_table = len(members) == 4 and all(member.in_view for member in members)
@@ -87,7 +89,7 @@ def tell(evidence: Evidence, answered: Story | None, backwards: bool) -> list[St
 
 
 def _choices(shown: Sequence[Visit], glimpses: Sequence[Visit]) -> Iterator[Visits]:
-    """Up to four visits, in order of arrival. Scenery alone begins no trick, and a glimpse only completes one."""
+    """Up to four visits, in order of arrival. Scenery alone begins no trick, and a doubtful card only completes one."""
     for count in range(1, 5):
         for members in combinations(shown, count):
             if count == 4 or not all(member.scenery for member in members):
@@ -114,6 +116,8 @@ def _until_hopeless(terms: Iterable[Term]) -> tuple[Term, ...]:
 
 def _no_story(shown: Sequence[Visit]) -> Story:
     problem = Code.TOO_MANY_CARDS if len(shown) > 4 else Code.NO_CLEAR_ORDER
+    if any(visit.problem is Code.JOKER for visit in shown):
+        problem = Code.JOKER
     return Story((), (("unexplained", tuning.UNEXPLAINED),), problem=problem)
 
 
@@ -146,7 +150,9 @@ def _pace(members: Visits, cast: Visits, evidence: Evidence) -> tuple[float, flo
 
 
 def _in_turn(members: Visits, row: Visits | None, evidence: Evidence, backwards: bool) -> Iterator[Story]:
-    own = list(in_turn_terms(members, row, evidence))
+    own = _until_hopeless(in_turn_terms(members, row, evidence))
+    if sum(cost for _, cost in own) > tuning.UNEXPLAINED:
+        return
     part_of_a_row = row is not None and len(members) < 4
     for cast, refill in _refills(members, evidence):
         if _repeats_a_card(cast):
@@ -164,7 +170,7 @@ def _refills(members: Visits, evidence: Evidence) -> Iterator[tuple[Visits, list
     """The members as they are; then with each later card in the slot of an unreadable one, as that card shown again."""
     yield members, []
     unread = [member for member in members if not member.card and member.shown]
-    for again in evidence.visits if len(unread) == 1 else ():
+    for again in evidence.visits if len(unread) == 1 and unread[0].problem is not Code.JOKER else ():
         if again.card and again.shown and again.first > unread[0].last and again not in members:
             unasked = again.first < members[-1].first or len(members) < 4
             cost = tuning.REFILL - math.log(unread[0].chance(again.card)) + tuning.REFILL_UNASKED * unasked

@@ -23,6 +23,7 @@ class Tracker:
         self._began: float | None = None
         self._time, self._view = 0.0, View()
         self._matches: dict[Visit, SeenCard] = {}
+        self._backs: dict[SeenCard, float] = {}
 
     def update(self, time: float, view: View) -> None:
         if self._began is None:
@@ -31,19 +32,23 @@ class Tracker:
         if view is not self._view or any(seen.card != visit.read for visit, seen in self._matches.items()):
             self._matches = self._match(time, view)
             self._view = view
-        for visit, seen in self._matches.items():
-            if not visit.read and seen not in view.faint:
+        self._backs = {back: seen_at for back, seen_at in self._backs.items() if time - seen_at < tuning.DEALING}
+        self._backs.update(dict.fromkeys(view.backs, time))
+        for visit, seen in sorted(self._matches.items(), key=lambda match: match[0].first):
+            brought_in = seen.whole and seen.shift(visit.entrance) > tuning.SAME_PLACE  # Unlike a pattern in the room.
+            if not visit.read and (brought_in or seen not in view.faint):
                 visit.solid = True
-                visit.clear += step * (
-                    not any(top.card and top.whole and top.overlaps(seen) for top in view.cards if top is not seen)
-                )
+                overlaid = any(top.card and top.whole and top.overlaps(seen) for top in view.cards if top is not seen)
+                visit.clear += step if seen.whole and not overlaid else 0
                 visit.companions.update(self._matches)
             visit.add(time, step, seen)
             if visit.ambiguous and view.v_rank and not visit.read:
                 visit.settle_v(view.v_rank)
+            if visit.scenery and visit.first > self._began + tuning.OPENING and self._came_in(visit, seen):
+                visit.scenery = None
             if visit.scenery and self._picked_up(visit, visit.scenery):
                 visit.scenery, visit.first = None, visit.stay.since
-                self.visits.sort(key=lambda visit: visit.first)
+        self.visits.sort(key=lambda visit: visit.first)
         for visit in [visit for visit in self.visits if visit.in_view and time - visit.last > tuning.DROPOUT]:
             visit.in_view = False
             self._forget(visit)
@@ -74,7 +79,7 @@ class Tracker:
         self.visits = sorted({*self.visits, *visits}, key=lambda visit: visit.first)
 
     def _match(self, time: float, view: View) -> dict[Visit, SeenCard]:
-        sightings = [*view.cards, *view.faint]
+        sightings = [*view.cards, *(seen for seen in view.faint if not any(map(seen.overlaps, view.cards)))]
         costs = [
             (cost, number, at)
             for at, visit in enumerate(self.visits)
@@ -85,9 +90,11 @@ class Tracker:
         for _, number, at in sorted(costs):
             if number in unmatched and self.visits[at] not in matches:
                 matches[self.visits[at]] = unmatched.pop(number)
-        neighbours = {visit: visit.seen for visit in self.visits if visit.in_view} | matches
+        present = (visit for visit in self.visits if visit.in_view or visit in matches)
+        neighbours = {visit: matches.get(visit, visit.seen) for visit in present}
         for seen in sorted(unmatched.values(), key=lambda seen: seen.centre[0], reverse=view.mirrored):
             visit = Visit(time, seen, neighbours)
+            visit.turned = any(back.distance(seen) < tuning.SAME_PLACE for back in self._backs)
             if seen.unchanged or time - (self._began or 0) <= tuning.OPENING:
                 visit.scenery = seen
             self.visits.append(visit)
@@ -122,9 +129,10 @@ class Tracker:
         return [other for other in others if other.first <= visit.last + tuning.DEALING]
 
     def _was_covered(self, time: float, visit: Visit) -> bool:
-        if time - visit.last < (tuning.COVERED if visit.read else tuning.DROPOUT) or visit.scenery:
-            return True
-        return any(not other.scenery for other in self._stayed(visit))
+        if not (visit.read or visit.scenery):
+            return time - visit.last < tuning.DROPOUT or self._lies_among_others(visit)
+        witnesses = (other for other in self._stayed(visit) if not other.scenery)
+        return time - visit.last < tuning.COVERED or visit.scenery is not None or any(witnesses)
 
     def _still_on_the_table(self, time: float, visit: Visit) -> bool:
         """A deck holds each card once, so that a card just lost among others is the same wherever it turns up."""
@@ -134,6 +142,10 @@ class Tracker:
     def _lies_among_others(self, visit: Visit) -> bool:
         peers = (other for other in self._stayed(visit) if other.role is visit.role and not other.scenery)
         return any(other.first < visit.last and not other.seen.overlaps(visit.place) for other in peers)
+
+    def _came_in(self, visit: Visit, seen: SeenCard) -> bool:
+        """Whether a card moves as soon as it is seen. A pale one can pass for the pale wall that was there before."""
+        return visit.duration < tuning.PATIENCE and seen.shift(visit.entrance) > tuning.STILL
 
     def _picked_up(self, visit: Visit, spot: SeenCard) -> bool:
         """Whether scenery has come to rest elsewhere. If other cards moved meanwhile, so did the camera."""
@@ -157,6 +169,7 @@ class Tracker:
             )
         ):
             self.visits.remove(gone)
-        for visit in [visit for visit in self.visits if not visit.in_view][: -tuning.REMEMBERED]:
+        alike = [visit for visit in self.visits if not visit.in_view and visit.certain == gone.certain]
+        for visit in alike[: -tuning.REMEMBERED]:
             visit.neighbours, visit.companions = {}, set()
             self.visits.remove(visit)

@@ -57,11 +57,11 @@ def ripe_at(story: Story, leading_since: float) -> float:
     if not story.members:
         return leading_since + tuning.BEAT
     latest = story.latest
-    wait = tuning.BEAT + tuning.ODD_WAIT * max(story.cost - tuning.PLAIN, 0) * story.pace
+    wait = min(tuning.BEAT + tuning.ODD_WAIT * max(story.cost - tuning.PLAIN, 0) * story.pace, tuning.LONGEST_WAIT)
     next_card_due = latest.first + tuning.NEXT_CARD_DUE * story.pace
     if story.leftwards is None:
         at_rest = min(latest.stays[0].since, latest.first + tuning.SETTLING)
         return max(at_rest + tuning.BEAT, min(latest.first + wait, next_card_due))
     at_rest = max(member.stays[-1].since for member in story.members)
     changed_at = max(latest.first, leading_since - tuning.RESTING)
-    return max(at_rest + tuning.BEAT, changed_at + min(wait, tuning.LONGEST_WAIT), next_card_due * story.gradual)
+    return max(at_rest + tuning.BEAT, changed_at + wait, next_card_due * story.gradual)

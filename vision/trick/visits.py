@@ -49,7 +49,7 @@ class Visit:
         carried: It came into view moving as one with a neighbour, as in a sliding row or under a panning camera.
         solid: It has been more than a faint sighting.
         seen_for: The seconds for which it was seen, without its dropouts.
-        clear: The seconds for which it was so without lying under a sure card.
+        clear: The seconds for which it was so, whole, and not under a sure card.
         companions: The cards that were in the same picture with it.
     """
 
@@ -62,7 +62,7 @@ class Visit:
         self.entrance, self.neighbours = seen, neighbours
         self.in_view = True
         self.solid = self.whole = self.carried = self.turned = self.ambiguous = False
-        self.uncovering = self.clear = self.seen_for = 0.0
+        self.uncovering = self.clear = self.seen_for = self._joker_for = 0.0
         self.companions: set[Visit] = set()
         self._traded: tuple[Visit, complex] | None = None
         self._exposure = _exposure(seen)
@@ -82,6 +82,8 @@ class Visit:
         """Why it has no name."""
         if self.card:
             return None
+        if self._joker_for > self.seen_for / 2:
+            return Code.JOKER
         return Code.AMBIGUOUS_LETTER if self.ambiguous else Code.UNREADABLE
 
     @property
@@ -117,6 +119,9 @@ class Visit:
         """Whether it is surely a card of its own, and not the edge or a blur of another."""
         return self.card is not None or (self.clear >= tuning.GLIMPSE and self.stay.restful)
 
+    def time_with(self, other: "Visit") -> float:
+        return min(self.last, other.last) - max(self.first, other.first)
+
     def outlasted(self, other: "Visit") -> bool:
         return not other.in_view and (self.in_view or self.last > other.last + tuning.DROPOUT)
 
@@ -124,7 +129,17 @@ class Visit:
         """What the stories depend on. While it stays the same, they need not be told again."""
         place, grid = self.place, tuning.STILL / 2 * self.stay.anchor.height
         where = (self.stay.since, place.centre[0] // grid, place.centre[1] // grid) if self.stay.restful else None
-        return self, self.card, self.role, self.shown, self.certain, self.in_view, self.scenery, self.carried, where
+        return (
+            self,
+            self.card or self.problem,
+            self.role,
+            self.shown,
+            self.certain,
+            self.in_view,
+            self.scenery,
+            self.carried,
+            where,
+        )
 
     def chance(self, card: Card) -> float:
         """The probability that it is this card; never quite 0."""
@@ -145,6 +160,7 @@ class Visit:
             self.stays = [*(stay for stay in self.stays if stay.restful), Stay(seen, seen, time, time)]
             del self.stays[1 : -tuning.REMEMBERED]
         self.seen_for += step
+        self._joker_for += step if seen.joker else 0
         self.whole |= seen.whole
         self.ambiguous |= seen.ambiguous
         if seen.card:
@@ -165,7 +181,12 @@ class Visit:
             self.uncovering, self._exposure = time - self.first, _exposure(seen)
         if self.neighbours and seen.shift(self.entrance) > tuning.SAME_PLACE:
             own = _move(self.entrance, seen)
-            moves = [_move(then, other.seen) for other, then in self.neighbours.items() if other.in_view]
+            earlier = (
+                other
+                for other in self.neighbours
+                if other.last == time and other.certain and other.first < self.first - tuning.TOGETHER
+            )
+            moves = [_move(self.neighbours[other], other.seen) for other in earlier]
             self.carried, self.neighbours = any(abs(move - own) < 0.5 * abs(own) for move in moves), {}
 
     def _learn_name(self, step: float, seen: SeenCard) -> None:
@@ -176,8 +197,7 @@ class Visit:
         # A model that gives no probabilities has no calibrated confidence either, and is taken at its word.
         if seen.card and (seen.confidence >= tuning.SURE or not seen.probabilities):
             self._sure[seen.card] += step
-            seconds = self._sure[seen.card]
-            if seconds >= max(tuning.NAMED_AFTER, tuning.NAME_MAJORITY * sum(self._sure.values())):
+            if self._sure[seen.card] >= tuning.NAMED_AFTER:
                 self.read = seen.card
 
     def trade_names(self, other: "Visit") -> None:

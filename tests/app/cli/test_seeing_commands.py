@@ -7,7 +7,8 @@ import pytest
 import fifthcard
 from fifthcard.core.cards import join
 from fifthcard.datasets.labelled.photos import load_set
-from support import HIDDEN, TRICK, dealing, decoded, json_lines, photo, write_video
+from fifthcard.datasets.rendering.artwork import smudged
+from support import HIDDEN, TRICK, dealing, decoded, face, json_lines, photo, write_video
 
 
 @pytest.fixture
@@ -105,6 +106,13 @@ def test_eval_counts_every_kind_of_result(cli, labelled):
     assert (score["ignored_labels"], len(score["broken"])) == ({"joker": 1}, 1)
     assert cli("eval", labelled, "--min-exact", "0.5").status == 0
     assert cli("eval", labelled, "--min-exact", "0.6").refused("below")
+
+
+def test_eval_reports_the_cards_that_were_silently_dropped(cli, tmp_path):
+    cv2.imwrite(str(tmp_path / "2C_KH_9S.jpg"), photo([face("2C"), smudged(face("KH"))]))
+    score = json.loads(cli("eval", tmp_path, "--json").out)
+    assert (score["unreadable_cards"], score["dropped_cards"]) == (1, 1)
+    assert "dropped    1" in cli("eval", tmp_path).out
 
 
 def test_the_report_in_a_browser(cli, labelled, browser):

@@ -14,7 +14,7 @@ from fifthcard.datasets.rendering.scenes import render_scene, render_tiles
 from fifthcard.datasets.rendering.scripts import CASES, random_script
 from fifthcard.vision.drawing.faces import draw_back
 from fifthcard.vision.media.arrays import placement
-from fifthcard.vision.recognition.inputs import DECOY, INDEX
+from fifthcard.vision.recognition.inputs import BACK, INDEX
 from support import cards, face
 
 
@@ -50,7 +50,7 @@ def test_covered_cards_and_backs_are_not_labelled():
     for sprite, x in ((face("2C"), 100), (face("3C"), 100), (draw_back(200), 400)):
         canvas.lay(sprite, placement(x, 150, 0, 200))
     assert tuple(canvas.legible()) == cards("3C")
-    assert (canvas.marks()["kind"] == DECOY).sum() == 1
+    assert (canvas.marks()["kind"] == BACK).sum() == 1
 
 
 def test_a_folder_of_art_is_used_and_part_of_it_held_out(tmp_path):

@@ -20,7 +20,7 @@ def hints(*pictures):
     ("pixels", "hint"),
     [
         (photo("") // 5, "too dark"),
-        (cv2.GaussianBlur(photo("8S 9C", height=36), (0, 0), 1), "too far"),
+        (cv2.GaussianBlur(photo("8S 9C", height=44), (0, 0), 1.5), "too far"),
         (cv2.GaussianBlur(photo("KS", height=330), (0, 0), 10), "too blurred"),
     ],
 )

@@ -91,6 +91,11 @@ def test_an_undone_card_stays_dismissed_when_it_has_been_covered(first, hidden_f
     assert [str(card) for card in board_after(play(scene, commands=[(2.5, "undo")])).slots] == first
 
 
+def test_dismissed_cards_stay_so_when_a_hand_moves_one():
+    scene = [*dealt(["7H"]), ("2C", 2, 4, 0.8, 0), ("2C", 6, END, 2, 1)]
+    assert board_after(play(scene, commands=[(3, "new")])).slots == ()
+
+
 @pytest.mark.parametrize("wrong", ["2D", "8H"])
 def test_a_late_undo_leaves_three_cards(wrong):
     shown = ["7H", "8S", "8C", wrong] if wrong == "2D" else ["7H", "2H", "3H", "8H"]

@@ -51,6 +51,14 @@ def faint(_, x, y):
     return replace(sighting(None, x, y), confidence=0.01)
 
 
+def pale(_, x, y):
+    return sighting("8C", x, y, unchanged=True)
+
+
+def joker(_, x, y):
+    return sighting(None, x, y, joker=True)
+
+
 def unlike(_, x, y):
     return sighting(None, x, y, whole=False, indices=())
 
@@ -80,6 +88,22 @@ REVEALED = {
     "a flash": [*in_turn(ROW), ("2C", 1.85, 1.97, 0.4, 0)],
     "a faint shape": [*in_turn(ROW), (faint, 1.5, 3, 0.6, 0.4)],
     "the edge of a covered card": [*in_turn(ROW, shown=1), (unlike, 2, 3, -0.15, 0.1)],
+    "a finger on each card as it is laid on the pile": [
+        entry
+        for at, name in enumerate(ROW)
+        for entry in ((None, 1 + 3 * at, 1.6 + 3 * at, 0, 0), (name, 1.6 + 3 * at, 4 + 3 * at, 0, 0))
+    ],
+    "misread for one frame, as it came": [("2C", 1.95, 2, 0, 0.12), *in_turn(ROW)],
+    "a stain that passes for an index": [*in_turn(ROW), (unlike, 2.1, 2.9, 0.7, 0)],
+    "moved under the hand": [*dealt(ROW[:2]), ("JD", 3, 3.5, 1.6, 0), ("JD", 5, END, 2.4, 0), ("8C", 6, END, 1.6, 0)],
+    "a flash that would make the fourth card the fifth": [("9D", 0.8, 0.9, 0.4, 0), *in_turn(ROW)],
+    "begun again with talk before the fourth": [
+        *in_turn(["7H", "JD"], start=0.9),
+        *in_turn(ROW[:3], start=3),
+        *in_turn(ROW[3:], start=8),
+    ],
+    "a card waved about": [*in_turn(ROW[:3]), ("JD", 4, END, lambda time: abs(time % 1 - 0.5) * 3, 0)],
+    "abandoned, and a slow start": [*in_turn(NEXT[:3], pace=0.8), *in_turn(ROW, start=9, pace=2.2)],
     "scenery": [*in_turn(ROW), ("2C", 0, END, 3, 1)],
     "scenery beside a row": [*dealt(ROW), ("2C", 0, END, 1, -1.3)],
     "scenery in line with a row": [*dealt(ROW), ("2C", 0, END, -2.6, 0)],
@@ -117,6 +141,10 @@ WITHHELD = {
     "a column": ([(name, 1, END, 0, at * 1.1) for at, name in enumerate(ROW)], "no_clear_order"),
     "filled in no order": (dealt(ROW, (1.6, 0, 2.4, 0.8)), "unclear_direction"),
     "slowly uncovered or dealt": (uncovered_from_the_right(ROW, 1.2), "unclear_direction"),
+    "quickly uncovered or turned": (
+        [(emerging(name, 1 + 0.3 * at, 0.04), 1 + 0.3 * at, END, LEFTWARDS[at], 0) for at, name in enumerate(ROW)],
+        "unclear_direction",
+    ),
     "five at once": (dealt([*ROW, "2C"], pace=0), "too_many_cards"),
     "five in quick turn": (dealt([*ROW, "2C"], pace=0.6), "too_many_cards"),
     "five held up": (in_turn([*ROW, "2C"], pace=0.6), "too_many_cards"),
@@ -124,6 +152,19 @@ WITHHELD = {
     "five slowly uncovered": (uncovered_from_the_right([*ROW, "2C"], 0.79), "too_many_cards"),
     "five, one unreadable": (dealt([*ROW, None], pace=0), "too_many_cards"),
     "five after an odd gap": ([*in_turn(["2C"], pace=0.7), *in_turn(ROW, start=1.7, pace=1.4)], "too_many_cards"),
+    "a joker": (in_turn(["7H", joker, "8C", "JD", "8S"]), "joker"),
+    "a joker, soon put down": (
+        [*in_turn(ROW[:1], pace=1.5), (joker, 2.5, 3.3, 0, 0), *in_turn(["8C", "JD", "8S"], start=3.45, pace=1.5)],
+        "joker",
+    ),
+    "two unreadable, side by side": (
+        [*in_turn(["7H"]), (None, 2, 3, 0, 0), (None, 3, 4, 0.7, 0), *in_turn(["JD", "QH"], start=4)],
+        "unreadable",
+    ),
+    "a faint shape that is held up": (
+        [*in_turn(["7H"]), (faint, 2, 2.8, 0, moving(0.6, 0, 2, 0.2)), *in_turn(["8C", "JD", "QH"], start=3)],
+        "unreadable",
+    ),
     "impossible": (in_turn(["7H", "8H", "2C", "2D"]), "impossible_row"),
     "unreadable": (in_turn(["7H", None, "8C", "JD"]), "unreadable"),
     "unreadable, and the fifth shown": (in_turn(["7H", None, "8C", "JD", "QH"]), "unreadable"),
@@ -163,6 +204,13 @@ UNFINISHED = {
     "three and scenery": [*in_turn(ROW[:3]), ("2C", 0, END, 0.7, 0)],
     "three and a flash": [*in_turn(ROW[:3]), ("JD", 4, 4.1, 0, 0)],
     "three and a faint shape": [*in_turn(ROW[:3]), (faint, 4, 5, 0, 0)],
+    "cards pushed about a table": [
+        *[(name, 0, END, 1.1 * at, moving(0, 1.2 + at % 2, 1 + at * at)) for at, name in enumerate(ROW)],
+        *[(name, 0, END, 1.1 * at, -1.2) for at, name in enumerate(NEXT[:3])],
+    ],
+    "a fan of five, one a mere edge, taken away": dealt(
+        [*ROW[:2], unlike, *ROW[2:]], (0, 0.3, 0.6, 0.9, 1.2), pace=0, until=3
+    ),
     "the fourth taken back": [*dealt(ROW[:3]), ("JD", 4, 4.4, 2.4, 0)],
     "the first taken back": [("7H", 1, 1.6, 0, 0), *dealt(ROW[1:], start=2)],
     "a pan along cards": [
@@ -205,8 +253,18 @@ def test_the_wait_is_longer_when_something_was_odd(scene):
     assert 11 < time_of("reveal", play(scene, 16)) < 15
 
 
+def test_a_card_that_is_whisked_away_is_not_taken_for_one_of_the_four():
+    scene = [*in_turn(["7H", "8S"]), ("2C", 3, 3.35, 0, 0), *in_turn(ROW[2:], start=4)]
+    assert reveals(play(scene)) in ([], RIGHT)
+
+
 def test_the_reveal_waits_for_whatever_is_just_coming_into_view():
     assert time_of("reveal", play([*dealt(ROW), (None, 4.6, 4.95, 1, 2)])) >= 4.95
+
+
+def test_cards_turned_over_from_the_right_were_dealt_and_not_uncovered():
+    backs = tuple(sighting(None, x) for x in LEFTWARDS)
+    assert reveals(play(uncovered_from_the_right(ROW[::-1], 0.5), backs=backs)) == RIGHT
 
 
 def test_mirroring_and_the_order_setting():
@@ -254,6 +312,41 @@ def test_a_doubtful_reading_names_no_card():
         return kinds(play([(lambda _, x, y: sighting("7H", x, y, confidence, probabilities), 1, END, 0, 0)], 3))
 
     assert (held(0.98), held(0.93)) == (["card"], ["unreadable"])
+
+
+def test_a_pale_card_that_comes_in_before_a_pale_wall_is_no_scenery():
+    scene = [*in_turn(ROW[:2]), (pale, 3, 3.8, 0, moving(0.6, 0, 3, 0.2)), *in_turn(ROW[3:], start=4)]
+    assert time_of("reveal", play(scene)) < 5
+
+
+def test_a_trick_begun_again_is_not_joined_to_the_false_start():
+    scene = in_turn(["7H", "2C", *ROW], pace=1.5)
+    assert reveals(play(scene, 16)) == RIGHT
+
+
+def test_two_unreadable_cards_are_told_apart_by_their_places():
+    events = play([(None, 1, 2, 0, 0), (None, 2, 3, 0.9, 0)])
+    assert [event.position for event in events] == [1, 2]
+
+
+def test_a_faint_shape_before_the_trick_causes_no_complaint():
+    assert "withheld" not in kinds(play([(faint, 0.5, 1.3, 0.4, 0), *in_turn(ROW, start=1.5)]))
+
+
+def test_the_wait_after_slow_talk_has_an_end():
+    scene = [*in_turn(ROW[:3], pace=12, shown=0.1), *in_turn(ROW[3:], start=70)]
+    assert time_of("reveal", play(scene, 95, rate=10)) < 90
+
+
+def test_a_name_takes_more_than_one_sure_reading():
+    assert [event.card for event in play([("2C", 1, 1.03, 0, 0), (None, 1.03, END, 0, 0)], 3)] == [None]
+
+
+def test_a_card_that_flickers_between_two_names_gives_no_answer():
+    def flickering(time, x, y):
+        return sighting(["7H", "7D"][round(30 * time) % 2], x, y)
+
+    assert reveals(play(in_turn([flickering, *ROW[1:]]))) == []
 
 
 def test_a_v_waits_for_its_language():
