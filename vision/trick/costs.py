@@ -111,8 +111,15 @@ def _dealt_along(visits: Visits) -> bool:
 
 
 def taken_back(visit: Visit, members: Sequence[Visit], evidence: Evidence) -> bool:
-    """Whether it went while an earlier member stayed, and was not merely covered by the next card."""
-    if not any(member.first < visit.first and member.outlasted(visit) for member in members):
+    """Whether it went while an earlier member stayed, and was not merely covered by the next card.
+
+    A card that takes its very place, beside cards that keep places of their own, replaces it.
+    """
+    stayed = [member for member in members if member.first < visit.first and member.outlasted(visit)]
+    if not stayed:
         return False
     followers = (other for other in evidence.visits if visit.first < other.first < visit.last + tuning.DEALING)
-    return not any(other.place.overlaps(visit.place) for other in followers)
+    on_top = [other for other in followers if other.place.overlaps(visit.place)]
+    in_a_pile = any(member.place.overlaps(visit.place) for member in stayed)
+    replaced = not in_a_pile and any(other.place.shift(visit.place) < tuning.STILL for other in on_top)
+    return replaced or not on_top

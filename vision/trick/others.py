@@ -131,7 +131,7 @@ def _as_fifth(other: Visit, members: Visits, evidence: Evidence) -> float:
 def _as_earlier(visits: list[Visit], claim: Claim) -> Iterator[Term]:
     """Explanations of all the cards before a story at once: they were no part of it."""
     opening, latest = claim.opening, visits[-1]
-    paces = max(opening.first - latest.first, tuning.NOISE) / claim.pace
+    paces = max(opening.first - latest.first, tuning.NOISE) / max(claim.pace, tuning.BEAT)
     closeness = math.log(tuning.BREAK / paces) / math.log(tuning.BREAK / tuning.NO_BREAK)
     yield "earlier", tuning.EARLIER + (tuning.UNEXPLAINED_CARD - tuning.EARLIER) * min(max(closeness, 0), 1)
     in_a_row = claim.row is not None and len(claim.row) > 2

@@ -69,7 +69,10 @@ REFILL_UNASKED = 1.5  # It was shown again before the fourth card.
 UNEXPLAINED_CARD = 7.0
 EARLIER = 2.6  # For all the cards before a break together. Talk is a little likelier than an abandoned trick.
 CLEARED = 1.5  # For earlier cards that were cleared away together, or are no part of a row.
-BREAK, NO_BREAK = 2.0, 1.2  # Paces. Between the two, the cost goes from EARLIER to UNEXPLAINED_CARD.
+BREAK, NO_BREAK = (
+    2.0,
+    1.2,
+)  # Paces, of at least a BEAT. Between the two, the cost goes from EARLIER to UNEXPLAINED_CARD.
 SHOWN_AGAIN = 2.0
 BEGUN_AGAIN = 1.0  # The story opens with the card that the earlier ones opened with.
 APART = 1.5

@@ -116,6 +116,11 @@ REVEALED = {
     "readable later": [*dealt(ROW)[1:], (None, 1, 3.5, 0, 0), ("7H", 3.5, END, 0, 0)],
     "misread at first": [*dealt(ROW)[1:], ("9H", 1, 2.5, 0, 0), ("7H", 2.5, END, 0, 0)],
     "the fifth follows at once": in_turn([*ROW, "QH"], pace=0.5),
+    "the second replaced at once": [
+        *dealt(ROW[:1]),
+        ("2C", 3, 4.6, 0.8, 0),
+        *dealt(ROW[1:], RIGHTWARDS[1:], start=5, pace=2),
+    ],
     "a minute's talk": [*in_turn(ROW[:2]), *in_turn(ROW[2:], start=62)],
     "abandoned": [*in_turn(NEXT[:3]), *in_turn(ROW, start=8)],
     "abandoned, and begun again at once": [*in_turn(["7H", "2C"]), *in_turn(ROW, start=3)],
@@ -148,6 +153,10 @@ WITHHELD = {
     "five at once": (dealt([*ROW, "2C"], pace=0), "too_many_cards"),
     "five in quick turn": (dealt([*ROW, "2C"], pace=0.6), "too_many_cards"),
     "five held up": (in_turn([*ROW, "2C"], pace=0.6), "too_many_cards"),
+    "run through, with one card missed": (
+        [*in_turn(NEXT, pace=0.33), *in_turn(ROW, start=2.65, pace=0.33)],
+        "too_many_cards",
+    ),
     "five from the start": (dealt([*ROW, "2C"], start=0, pace=0), "too_many_cards"),
     "five slowly uncovered": (uncovered_from_the_right([*ROW, "2C"], 0.79), "too_many_cards"),
     "five, one unreadable": (dealt([*ROW, None], pace=0), "too_many_cards"),
