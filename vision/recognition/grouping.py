@@ -67,6 +67,14 @@ def _has_pips(probabilities: Floats) -> bool:
     return best < len(DECK) and DECK[best].rank <= 10
 
 
+def _without_court_suits(probabilities: Floats) -> Floats:
+    """A court card has no pips to count: its face tells the rank, and of the suit only repeats its indices, blurred."""
+    told = probabilities.copy()
+    courts = told[: len(DECK)].reshape(4, 13)[:, 10:]
+    courts[:] = courts.max(0)
+    return told
+
+
 class Group:
     """The marks of one card."""
 
@@ -98,7 +106,8 @@ class Group:
         power = len(self.indices) ** -_TEMPER
         product = np.ones(1)
         if self.face:
-            product = (self.face.probabilities + _FACE_DOUBT) ** (_FACE_WEIGHT * self.face.kinds[FACE])
+            told = _without_court_suits(self.face.probabilities)
+            product = (told + _FACE_DOUBT) ** (_FACE_WEIGHT * self.face.kinds[FACE])
         for mark in self.indices:
             product = product * (mark.probabilities + 1e-5) ** (power * mark.presence)
         return np.asarray(product / np.sum(product))
