@@ -88,6 +88,8 @@ def _in_the_row(other: Visit, claim: Claim, evidence: Evidence) -> Iterator[Term
     if len(claim.members) == 4:
         if removed:
             yield "taken from five", min(_as_fifth(other, claim.members, evidence), tuning.FIFTH_REMOVED)
+        elif other.first > max(member.first for member in claim.members) and not all(m.card for m in claim.cast):
+            yield "the fifth card, over the row", _as_fifth(other, claim.cast, evidence)
     elif removed:
         yield "taken back", tuning.TAKEN_BACK
     elif other.scenery or other.role is Role.FIFTH:

@@ -177,6 +177,10 @@ WITHHELD = {
     "impossible": (in_turn(["7H", "8H", "2C", "2D"]), "impossible_row"),
     "unreadable": (in_turn(["7H", None, "8C", "JD"]), "unreadable"),
     "unreadable, and the fifth shown": (in_turn(["7H", None, "8C", "JD", "QH"]), "unreadable"),
+    "unreadable in a row, and the fifth held over it": (
+        [*dealt(ROW)[::2], *dealt(ROW)[3:], (like("8S", 0.4), 2, 6, 0.8, 0), ("QH", 6.2, END, 0.85, 0.15)],
+        "unreadable",
+    ),
     "unreadable, and any of three": (in_turn(["7H", None, "8S", "8C", "JD"]), "two_readings"),
     "laid on an unreadable one": (
         [("7H", 1, 2, 0, 0), (None, 2, 3, 0, 0), ("8C", 3, 4, 0, 0), ("JD", 4, END, 0, 0)],
