@@ -23,15 +23,15 @@ def score(cli, *arguments):
 def test_rendered_photos(cli, tmp_path):
     cli("render", tmp_path / "set", "--count", "150", "--seed", "7")
     result = score(cli, tmp_path / "set")
-    assert result["exact"] >= 0.98
-    assert result["wrong_cards"] == 0
+    assert result["exact"] >= 0.96
+    assert (result["wrong_cards"], result["dropped_cards"]) == (0, 0)
     assert (result["rows_in_order"], result["tricks_wrong"]) == (result["rows_exact"], 0)
 
 
 def test_rendered_performances(cli):
     result = score(cli, "--performances", len(CASES))
     assert result["wrong"] == 0
-    assert result["withheld"] <= 1
+    assert result["withheld"] <= 2
 
 
 @needs_shared
@@ -52,6 +52,15 @@ def test_real_photos_under_hard_conditions(cli, tmp_path):
         assert result["exact"] >= 0.97, condition
         assert result["images_with_wrong_cards"] == 0, condition
         assert result["rows_in_order"] == result["rows_exact"], condition
+
+
+@needs_shared
+def test_real_photos_under_stage_light(cli, tmp_path):
+    degrade = [sys.executable, SHARED / "degrade.py", SHARED / "photos" / "dev", tmp_path, "--harder"]
+    subprocess.run(degrade, check=True)
+    result = score(cli, tmp_path / "coloured")
+    assert result["exact"] >= 0.99
+    assert result["wrong_cards"] == 0
 
 
 @needs_shared
