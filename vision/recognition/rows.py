@@ -71,9 +71,13 @@ def row_order(cards: Sequence[SeenCard], backwards: bool = False) -> list[int] |
 
 
 def reading_order(cards: Sequence[SeenCard], backwards: bool = False) -> list[SeenCard]:
-    """Along the row or fan if there is one, and otherwise line by line from the top."""
-    if (order := row_order(cards, backwards)) is not None:
-        return [cards[at] for at in order]
+    """Along the row or fan if there is one, and otherwise line by line from the top.
+
+    An unreadable card's outline is a guess. If that is all that spoils a row, such cards come last.
+    """
+    for row in (cards, [seen for seen in cards if seen.card]):
+        if len(row) > len(cards) / 2 and (order := row_order(row, backwards)) is not None:
+            return [row[at] for at in order] + [seen for seen in cards if seen not in row]
     lines: list[list[SeenCard]] = []
     for card in sorted(cards, key=lambda card: card.centre[1]):
         if not lines or card.centre[1] - lines[-1][0].centre[1] > 0.5 * math.dist(*card.quad[:2]):
