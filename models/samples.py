@@ -132,7 +132,7 @@ def _chosen_indices(rng: Rng, marks: Annotations) -> Annotations:
         [marks["whole"], real & (seen > 0.45), ~real, seen < 0.2],
         [0, np.minimum(1, (length / 11) ** 2.5), np.minimum(0.5, length / 12), 0.3],
     )
-    chosen = rng.permutation(marks[rng.random(len(marks)) < chances])[:7]
+    chosen = rng.permutation(marks[rng.random(len(marks)) < chances])[:10]
     chosen["kind"][chosen["visible"][:, 0] < 0.2] = DECOY
     return _with_decoy(chosen, _decoy(rng, marks), marks) if rng.random() < 0.4 else chosen
 

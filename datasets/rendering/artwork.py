@@ -7,7 +7,7 @@ import numpy as np
 
 from fifthcard.datasets.rendering.art import Art, art_picture
 from fifthcard.datasets.rendering.chance import Rng, colour_between, log_uniform, pick, smooth_noise
-from fifthcard.vision.drawing.faces import Design, Face
+from fifthcard.vision.drawing.faces import Design, Face, print_mask
 from fifthcard.vision.media.arrays import Image, paint, resize
 
 
@@ -62,6 +62,21 @@ def with_line_work(rng: Rng, paper: Image, figure: Image, design: Design) -> Ima
     ink = pick(rng, [*design.inks.values(), colour_between(rng, (60, 150, 210), (170, 215, 255))])
     paint(paper, ink, cv2.convertScaleAbs(lines, alpha=rng.uniform(0.7, 3)), left, top)
     return cv2.rectangle(paper, (left, top), (width - left, height - top), ink, 2) if rng.random() < 0.7 else paper
+
+
+def with_free_figure(rng: Rng, paper: Image, figure: Image, design: Design, suit: str) -> Image:
+    """A figure (BGR, on white) without a frame, and a large pip close beside each rank."""
+    height = len(paper)
+    left, top = round((design.margin[0] + design.column) * height), int(height * rng.uniform(0.06, 0.16))
+    inner = paper[top:-top, left:-left]
+    inner[:] = cv2.multiply(resize(figure, *inner.shape[1::-1]), inner, scale=1 / 255)
+    size = rng.uniform(0.1, 0.18) * height
+    x, y = left + size * rng.uniform(0.4, 0.7), design.margin[1] * height + size * rng.uniform(0.5, 0.9)
+    for _ in range(2):
+        cv2.circle(paper, (int(x), int(y)), int(0.6 * size), design.paper, -1)
+        print_mask(paper, design.pips[suit], design.inks[suit], x, y, size)
+        paper = cv2.flip(paper, -1)
+    return paper
 
 
 def with_barcode(rng: Rng, paper: Image) -> Image:

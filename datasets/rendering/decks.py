@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from PIL import ImageFont
 
-from fifthcard.core.cards import SUIT_SYMBOLS, SUITS, Card
+from fifthcard.core.cards import DECK, SUIT_SYMBOLS, SUITS, Card
 from fifthcard.core.letters import GLYPHS, LETTERS
 from fifthcard.datasets.rendering.art import Art, DeckArt
-from fifthcard.datasets.rendering.artwork import grained, illustrated, with_barcode, with_line_work
+from fifthcard.datasets.rendering.artwork import grained, illustrated, with_barcode, with_free_figure, with_line_work
 from fifthcard.datasets.rendering.chance import Rng, colour_between, pick, smooth_noise
 from fifthcard.datasets.rendering.fonts import (
     INDEX_FONTS,
@@ -23,6 +23,7 @@ from fifthcard.vision.drawing.glyphs import Pen, curve_pip, stroke_glyph
 from fifthcard.vision.media.arrays import Colour, Image, resize, trim
 
 _FACE_HEIGHT = 360
+_LETTERED = [card for card in DECK if not 1 < card.rank <= 10]
 
 
 def _font_set(rng: Rng, font: ImageFont.FreeTypeFont) -> dict[str, Image]:
@@ -65,7 +66,7 @@ def _bent(rng: Rng, mask: Image) -> Image:
     return trim(cv2.remap(padded, sources.astype(np.float32), None, cv2.INTER_LINEAR))
 
 
-def _pip_set(rng: Rng, art: Art) -> dict[str, Image]:
+def _pip_set(rng: Rng, art: Art, novelty: bool) -> dict[str, Image]:
     fonts, draw = installed_fonts(PIP_FONTS), rng.random()
     if draw < 0.15 and fonts:
         font = pick(rng, fonts)
@@ -75,7 +76,11 @@ def _pip_set(rng: Rng, art: Art) -> dict[str, Image]:
     else:
         pips = {suit: curve_pip(suit, rng.random(), rng.random()) for suit in SUITS}
     squeeze = rng.uniform(0.78, 1.1)
-    return {suit: resize(pip, 72 * squeeze * pip.shape[1] / pip.shape[0], 72) for suit, pip in pips.items()}
+    pips = {suit: resize(pip, 72 * squeeze * pip.shape[1] / pip.shape[0], 72) for suit, pip in pips.items()}
+    if novelty and rng.random() < 0.06:  # Printed in outline.
+        pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * int(rng.integers(4, 10)) + 1,) * 2)
+        return {suit: pip - cv2.erode(pip, pen, borderValue=0) for suit, pip in pips.items()}
+    return pips
 
 
 def _pick_deck(rng: Rng, decks: Sequence[DeckArt]) -> DeckArt:
@@ -125,7 +130,7 @@ def random_design(rng: Rng, art: Art, letters: str, novelty: bool) -> Design:
     framed = jumbo and sum(paper) > 300 and rng.random() < 0.6
     design = Design(
         {glyph: _bent(rng, mask) for glyph, mask in _glyph_set(rng, art, letters).items()},
-        _pip_set(rng, art),
+        _pip_set(rng, art, novelty),
         inks,
         letters,
         paper,
@@ -140,7 +145,7 @@ def random_design(rng: Rng, art: Art, letters: str, novelty: bool) -> Design:
         panel=pick(rng, [paper, colour_between(rng, (170, 230, 235), (255, 255, 255))]) if framed else None,
         inset=rng.uniform(0.3, 1.1),
     )
-    if novelty and rng.random() < 0.04:  # A casino's deck, made to be read by a camera overhead.
+    if novelty and rng.random() < 0.07:  # A casino's deck, made to be read by a camera overhead.
         size = rng.uniform(0.24, 0.34)
         rank_size, suit_height = (size * rng.uniform(0.65, 0.8), size), size * rng.uniform(0.85, 1.05)
         gap = design.aspect - 2 * design.margin[0] - 2 * max(rank_size[0], 0.9 * suit_height)
@@ -159,7 +164,7 @@ class Deck:
     def __init__(self, rng: Rng, art: Art, letters: str | None = None, novelty: bool = True) -> None:
         self._rng, self._art = rng.spawn(1)[0], art
         self._faces: dict[Card, Face] = {}
-        letters = letters or pick(rng, [*LETTERS.values(), "1VDR", LETTERS["russian"], *["AJQK"] * 10])
+        letters = letters or pick(rng, [*LETTERS.values(), "1VDR", *[LETTERS["russian"]] * 2, *["AJQK"] * 11])
         matching = [deck for deck in art.decks if deck.letters == letters]
         self._look: DeckArt | Design
         if matching and rng.random() < 0.38:
@@ -176,6 +181,11 @@ class Deck:
             self._faces[card] = grained(self._rng, face) if self._grained else face
         return self._faces[card]
 
+    def random_face(self) -> Face:
+        """Any face. Only its letters set a foreign deck apart, so those come more often."""
+        foreign = self._look.letters != "AJQK"
+        return self.face(pick(self._rng, _LETTERED if foreign and self._rng.random() < 0.5 else DECK))
+
     def _draw(self, card: Card, design: Design) -> Face:
         rng, art = self._rng, self._art
         paper = blank(round(_FACE_HEIGHT * design.aspect), _FACE_HEIGHT, design.paper)
@@ -188,6 +198,8 @@ class Deck:
         figure = _pick_deck(rng, art.decks).figure(Card(1 if card.rank == 1 else int(rng.integers(11, 14)), card.suit))
         if sum(design.paper) < 300:
             return indexed(with_line_work(rng, paper, figure, design), card, design)
+        if card.rank > 10 and rng.random() < 0.25:
+            return indexed(with_free_figure(rng, paper, figure, design, card.suit), card, design)
         if rng.random() < 0.15:
             figure = cv2.cvtColor(cv2.cvtColor(figure, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
         return draw_face(card, design, _FACE_HEIGHT, figure)

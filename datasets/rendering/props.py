@@ -19,7 +19,7 @@ def background(rng: Rng, art: Art, width: int, height: int) -> Image:
     """Part of a photo, or a plain or grained surface, sometimes with print on it."""
     if art.backgrounds and rng.random() < 0.68:
         photo = art_picture(pick(rng, art.backgrounds))
-        zoom = min(photo.shape[1] / width, photo.shape[0] / height) * rng.uniform(0.25, 1)
+        zoom = min(photo.shape[1] / width, photo.shape[0] / height) * log_uniform(rng, 0.15, 1)
         cut_width, cut_height = int(width * zoom), int(height * zoom)
         left, top = rng.integers(photo.shape[1] - cut_width + 1), rng.integers(photo.shape[0] - cut_height + 1)
         cut = resize(photo[top : top + cut_height, left : left + cut_width], width, height)
@@ -31,6 +31,8 @@ def background(rng: Rng, art: Art, width: int, height: int) -> Image:
         low, high = pick(rng, [((215,) * 3, (255,) * 3), ((0,) * 3, (45,) * 3), *[((0,) * 3, (190,) * 3)] * 2])
         grain = smooth_noise(rng, width, height, int(log_uniform(rng, 3, 120))) * log_uniform(rng, 1, 16)
         canvas = np.clip(grain + np.array(colour_between(rng, low, high), np.float32), 0, 255).astype(np.uint8)
+    if rng.random() < 0.12:
+        _specks_on(rng, canvas)
     if rng.random() < 0.3:
         _print_on(rng, canvas)
     if rng.random() < 0.12:
@@ -38,6 +40,14 @@ def background(rng: Rng, art: Art, width: int, height: int) -> Image:
     if rng.random() < 0.08:
         _chips_on(rng, canvas)
     return canvas
+
+
+def _specks_on(rng: Rng, canvas: Image) -> None:
+    """Pits, crumbs and grains. Any two of them look like a far index."""
+    height, width = canvas.shape[:2]
+    noise = smooth_noise(rng, width, height, int(log_uniform(rng, 14, 70)))[..., 0]
+    specks = np.clip((noise - rng.uniform(0.6, 1.8)) * log_uniform(rng, 80, 500), 0, 255).astype(np.uint8)
+    paint(canvas, colour_between(rng, (0, 0, 0), (70, 70, 160)), specks, 0, 0)
 
 
 def _mat_print_on(rng: Rng, canvas: Image) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import cycle, islice
 
 import cv2
 import numpy as np
@@ -22,6 +23,8 @@ from fifthcard.vision.recognition.inputs import BACK
 
 TILE = 192
 _INDEX_SHARE = 0.11  # From rank to suit on a standard card, as a share of its height.
+_FACES_PER_DECK = 4
+_FAN_SHARE = 0.25
 _SPACING = {"row": (0.76, 0.95), "overlap": (0.24, 0.55), "fan": (17.0, 26.0)}
 
 
@@ -81,6 +84,26 @@ def _tile_poses(rng: Rng, reach: float) -> list[Floats]:
     return poses
 
 
+def _tight_fans(rng: Rng, reach: float, faces: list[Face]) -> list[tuple[Face, Floats]]:
+    """Fans in tiers that fill a square ``reach`` card heights wide, opened just far enough to show each index."""
+    laid = []
+    for top in np.arange(-reach / 2 + rng.uniform(0, 0.15), reach / 2 - 0.15, rng.uniform(0.42, 0.8)):
+        deck, opening = _one_deck(rng, faces), rng.uniform(0.85, 1.45)
+        bend = pick(rng, [rng.uniform(0, 15), rng.uniform(25, 80)])  # Degrees a card height.
+        corner = placement(rng.uniform(-0.5, -0.1) * reach, top, -0.3 * bend * min(reach, 1))
+        for face in islice(cycle(deck), int(rng.integers(3, 9))):  # In turn, so that no neighbour gives a name away.
+            height, width = face.pixels.shape[:2]
+            laid.append((face, corner @ placement(width / height / 2, 0.5)))
+            step = face.indices[0, :, 2].max() / height * opening * rng.uniform(0.88, 1.15)
+            corner = corner @ placement(step, rng.normal(0, 0.015), bend * step + rng.normal(0, 2.5))
+    return laid
+
+
+def _one_deck(rng: Rng, faces: list[Face]) -> list[Face]:
+    start = _FACES_PER_DECK * int(rng.integers(len(faces) // _FACES_PER_DECK))
+    return faces[start : start + _FACES_PER_DECK]
+
+
 def grip(rng: Rng, canvas: Canvas, pose: Floats, spot: Floats, width: float) -> None:
     """Put a fingertip on a spot of a card, coming from outside the card."""
     sprite = finger(rng)
@@ -116,6 +139,21 @@ def _shot(rng: Rng, canvas: Canvas, detail: float) -> tuple[Image, Annotations]:
     return photograph(rng, cv2.GaussianBlur(canvas.pixels, (0, 0), softness * min(detail, 45)), detail, 0.4), marks
 
 
+def _view(rng: Rng, height: float) -> Floats:
+    """From card heights about the origin to a tile's pixels."""
+    slant = tilt(rng, pick(rng, [0.9, 0.8, 0.65, 0.38]), min(height / 1000, 0.3))
+    turn = pick(rng, [rng.uniform(0, 360), rng.normal(0, 8) + 90 * rng.integers(4)])
+    return placement(TILE / 2, TILE / 2, 0, height) @ slant @ placement(0, 0, turn)
+
+
+def _fan_tile(rng: Rng, art: Art, faces: list[Face]) -> tuple[Image, Annotations]:
+    canvas, height = Canvas(background(rng, art, TILE, TILE)), log_uniform(rng, 75, 230)
+    view, shadow = _view(rng, height), log_uniform(rng, 0.1, 1)
+    for face, pose in _tight_fans(rng, TILE / height, faces):
+        canvas.lay(face, view @ pose, shadow)
+    return photograph(rng, canvas.pixels, height * _INDEX_SHARE, rng.uniform(0.3, 1)), canvas.marks()
+
+
 def _tile(rng: Rng, art: Art, faces: list[Face], others: list[Face]) -> tuple[Image, Annotations]:
     canvas = Canvas(background(rng, art, TILE, TILE))
     if rng.random() < 0.08:
@@ -124,9 +162,7 @@ def _tile(rng: Rng, art: Art, faces: list[Face], others: list[Face]) -> tuple[Im
     height = log_uniform(rng, 38, 290) if rng.random() < 0.5 else rng.uniform(70, 170)
     close = rng.random() < 0.1  # Part of one card: a glyph or a pip that is large is not a small index.
     height = log_uniform(rng, 260, 1100) if close else height
-    slant = tilt(rng, pick(rng, [0.9, 0.8, 0.65, 0.38]), min(height / 1000, 0.3))
-    turn = pick(rng, [rng.uniform(0, 360), rng.normal(0, 8) + 90 * rng.integers(4)])
-    view = placement(TILE / 2, TILE / 2, 0, height) @ slant @ placement(0, 0, turn)
+    view = _view(rng, height)
     poses = [] if rng.random() < 0.08 else [view @ pose for pose in _tile_poses(rng, TILE / height)]
     if close:
         spot = pick(rng, [rng.normal((0.25, 0.36), 0.06), rng.uniform(-0.4, 0.4, 2)])
@@ -134,7 +170,7 @@ def _tile(rng: Rng, art: Art, faces: list[Face], others: list[Face]) -> tuple[Im
     elif rng.random() < 0.15:
         poses = poses[-2:]
     shadow, other_share = rng.uniform(0.03, 0.6), pick(rng, [0.04, 0.04, 0.15, 0.7])
-    faces = pick(rng, [faces, faces[(start := 4 * int(rng.integers(len(faces) // 4))) : start + 4]])  # Or of one deck.
+    faces = pick(rng, [faces, _one_deck(rng, faces)])
     for pose in poses:
         face = pick(rng, others if rng.random() < other_share else faces)
         if face.kind == BACK and rng.random() < 0.15:  # The top of a deck.
@@ -164,9 +200,9 @@ def render_tiles(seed: int, count: int, art: Art) -> Iterator[tuple[Image, Annot
         if number % 2 == 0:
             for _ in range(1 if faces else min(count, 20)):
                 deck, other = Deck(rng, art), pick(rng, [*[random_back] * 3, random_joker, random_lookalike])
-                faces = [*faces[-148:], *(deck.face(pick(rng, DECK)) for _ in range(4))]
+                faces = [*faces[-148:], *(deck.random_face() for _ in range(_FACES_PER_DECK))]
                 others = [*others[-30:], other(rng, art)]
-        yield _tile(rng, art, faces, others)
+        yield _fan_tile(rng, art, faces) if rng.random() < _FAN_SHARE else _tile(rng, art, faces, others)
 
 
 def render_scene(seed: int, art: Art, size: tuple[int, int] = (960, 540)) -> Scene:
