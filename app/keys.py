@@ -27,9 +27,11 @@ class Keys:
         self._typed, self._typed_at = "", time.monotonic()
         if begun:
             form, choices = _SEQUENCES[begun[0]]
-            if key in choices[len(begun) - 1] and len(begun) < len(choices):
+            if key not in choices[len(begun) - 1]:
+                return True
+            if len(begun) < len(choices):
                 self._typed = begun + key
-            elif key in choices[len(begun) - 1]:
+            else:
                 self._send(Command.parse(form.format(*begun[1:], key)))
         elif key in _SEQUENCES:
             self._typed = key

@@ -29,6 +29,7 @@ from fifthcard.vision.recognition.offline import prepare_ultralytics
 _FORMAT = 2
 NETWORKS = ("detector", *READERS.values())
 FAN_READER = READERS[EDGE]
+LEARN_FROM_PHOTOS = tuple(name for name in NETWORKS if name != FAN_READER)
 _TILES_PER_FAN = 4
 _KEEP = 0.6  # Of the base's weights. Without the art that it learned from, training would forget other decks.
 
@@ -129,6 +130,8 @@ def train(
     Args:
         photo_tiles: Makes the tiles of ``recipe.photos``, with their ``ANNOTATION`` records.
     """
+    if unknown := set(recipe.networks) - set(NETWORKS):
+        raise ModelError(f"there is no network {min(unknown)!r}: choose from {', '.join(NETWORKS)}")
     prepare_ultralytics()
     device = _device(device)
     if recipe.base:

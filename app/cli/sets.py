@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fifthcard.cli.options import PATH, as_json, choice, protect, seeing, with_convention
+from fifthcard.cli.options import PATH, as_json, protect, seeing, with_convention
 from fifthcard.core.conventions import Convention
 from fifthcard.core.errors import DatasetError
 
@@ -19,7 +19,6 @@ _art = click.option("--art", type=PATH, help="A folder with decks, backgrounds a
 _seed = click.option(
     "--seed", type=click.IntRange(0, 10**9), default=0, help="The same seed renders the same pictures."
 )
-_NETWORKS = ("detector", "reader", "face-reader", "fan-reader")
 _COUNT = click.IntRange(1, 10**9)
 
 # Tiles rendered, tiles that the detector sees, crops that the reader sees, and the learning rate.
@@ -119,9 +118,8 @@ def evaluate(
         clips or performances or report.suffix.lower() not in (".html", ".htm") or not report.parent.is_dir()
     ):
         raise click.UsageError("--report takes the name of an .html file in an existing folder, and a set of photos")
-    recogniser = load_recogniser(model, 1)
     if path and not clips:
-        result, lines = _photos(path, recogniser, convention, letters, report)
+        result, lines = _photos(path, load_recogniser(model, 1), convention, letters, report)
     else:
         from tqdm import tqdm
 
@@ -180,9 +178,9 @@ def render(folder: Path, count: int, art: Path | None, seed: int) -> None:
 @click.option(
     "--only",
     "networks",
-    type=choice(_NETWORKS),
+    metavar="NETWORK",
     multiple=True,
-    help="Train this network, and copy the others. [default: all; with --photos, all but fan-reader]",
+    help="Train this network, such as reader, and copy the others. [default: all; with --photos, all but fan-reader]",
 )
 @click.option("--device", help="cpu, cuda or mps. [default: cuda if there is one]")
 @_seed
@@ -203,7 +201,7 @@ def train(
 
     base = base or (SHIPPED if photos else None)
     sizes = (_FINE_TUNING if base else _FROM_SCRATCH) | {name: size for name, size in sizes.items() if size}
-    sizes.setdefault("networks", _NETWORKS[:3] if photos else _NETWORKS)
+    sizes.setdefault("networks", training.LEARN_FROM_PHOTOS if photos else training.NETWORKS)
     tiles = None
     if photos and base:
         pictures = load_set(photos).pictures

@@ -86,7 +86,7 @@ def _tile_poses(rng: Rng, reach: float) -> list[Floats]:
 
 def _tight_fans(rng: Rng, reach: float, faces: list[Face]) -> list[tuple[Face, Floats]]:
     """Fans in tiers that fill a square ``reach`` card heights wide, opened just far enough to show each index."""
-    laid = []
+    laid = list[tuple[Face, Floats]]()
     for top in np.arange(-reach / 2 + rng.uniform(0, 0.15), reach / 2 - 0.15, rng.uniform(0.42, 0.8)):
         deck, opening = _one_deck(rng, faces), rng.uniform(0.85, 1.45)
         bend = pick(rng, [rng.uniform(0, 15), rng.uniform(25, 80)])  # Degrees a card height.

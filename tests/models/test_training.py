@@ -38,6 +38,7 @@ def test_training_from_scratch_gives_a_model_and_keeps_its_folder_to_itself(cli,
     Networks(tmp_path / "model")
     assert cli("train", "-o", tmp_path / "model", *arguments, "--seed", "1").refused("other settings")
     assert cli("train", "-o", tmp_path, *arguments).refused("not an empty folder")
+    assert cli("train", "-o", tmp_path / "other", "--only", "seer").refused("face-reader")
 
 
 def job_of(folder, samples):

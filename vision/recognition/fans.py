@@ -24,12 +24,9 @@ def unnamed_cards(networks: Networks, pixels: Image, cards: Sequence[SeenCard]) 
     """An unreadable card behind each card of a fan that has one there."""
     if len(cards) not in _HANDS or not all(card.card and card.indices for card in cards):
         return []
-    order = row_order(cards)
-    if (
-        order is None
-        or all(card.whole for card in cards)
-        or median(row_steps([cards[at] for at in order])) > _WIDEST_STEP
-    ):
+    if all(card.whole for card in cards) or (order := row_order(cards)) is None:
+        return []
+    if median(row_steps([cards[at] for at in order])) > _WIDEST_STEP:
         return []
     places = row_places(cards)
     indices = [min(card.indices, key=lambda at: abs(complex(*at) - place)) for card, place in zip(cards, places)]

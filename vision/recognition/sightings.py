@@ -71,13 +71,16 @@ class SeenCard:
         """Whether one card covers part of the other, as in a fan or a pile."""
         return self.distance(other) < _OVERLAP
 
+    def index_shift(self, other: "SeenCard") -> float:
+        """Between the nearest of their indices, in card heights; infinite if either shows none."""
+        return min((math.dist(a, b) for a in self.indices for b in other.indices), default=math.inf) / self.height
+
     def shift(self, other: "SeenCard") -> float:
         """How far the card has moved, in card heights: by its indices if it shows any, as they are the more exact."""
         if not (self.indices and other.indices):
             return self.distance(other)
-        nearest = min(math.dist(a, b) for a in self.indices for b in other.indices) / self.height
         distance = self.distance(other)  # The nearest indices may be those of opposite corners.
-        return min(max(nearest, distance - _CENTRE_ERROR), distance + 0.05)
+        return min(max(self.index_shift(other), distance - _CENTRE_ERROR), distance + 0.05)
 
 
 @dataclass(frozen=True)

@@ -70,6 +70,8 @@ def in_turn_terms(members: Visits, row: Visits | None, evidence: Evidence) -> It
         yield "not in turn", tuning.NOT_IN_TURN
     if taken_back(members[-1], members[:-1], evidence) or (_dealt_along(members[1:]) and not lay_together(members)):
         yield "left out of turn", tuning.LEFT_OUT_OF_TURN
+    if any(_replaced(*members[at : at + 3]) for at in (0, 1)):
+        yield "one replaced", tuning.LEFT_OUT_OF_TURN
     usual = median(member.duration for member in members[:3])
     brief = (member for member in members[:3] if member.shown and member.duration < tuning.BRIEF * usual)
     if any(not member.in_view for member in brief) and not lay_together(members[:2]):
@@ -90,6 +92,12 @@ def _made_way(first: Visit, members: Visits) -> bool:
         and first is members[0]
         and members[1].first - tuning.ENDS_AFTER < first.last < members[-1].first
     )
+
+
+def _replaced(member: Visit, successor: Visit, following: Visit) -> bool:
+    """Whether the next card took its very place although that is no pile, since the one after was laid beside it."""
+    on_the_spot = member.place.shift(successor.place) < tuning.ON_ITS_SPOT
+    return on_the_spot and lay_together((successor, following)) and not share_a_spot((successor, following))
 
 
 def _moved_after(visit: Visit, time: float) -> bool:

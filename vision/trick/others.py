@@ -34,6 +34,10 @@ class Claim:
     def opening(self) -> Visit:
         return min(self.members, key=lambda member: member.first)
 
+    @cached_property
+    def closing(self) -> Visit:
+        return max(self.members, key=lambda member: member.first)
+
 
 def other_terms(claim: Claim, evidence: Evidence) -> Iterator[Term]:
     """The cheapest explanation of each other visit, or of the earlier ones together."""
@@ -63,17 +67,16 @@ def _cost(term: Term) -> float:
 
 def _as_noise(other: Visit, claim: Claim, in_the_row: bool) -> Iterator[Term]:
     lasted = other.in_view or not any(member.outlasted(other) for member in claim.members)
-    edge_in_a_fan = in_the_row and other.shown and lasted
+    background = other.scenery and not claim.opening.scenery
+    edge_in_a_fan = in_the_row and other.shown and lasted and not background
     if not other.certain and not edge_in_a_fan:
         yield "faint", tuning.FAINT
-    passed_unread = not (other.card or other.in_view or other.problem is Code.JOKER)
-    if passed_unread and any(_adjoins(other, member) for member in claim.members):
+    if other.in_view or (other.certain and other.problem is Code.JOKER):
+        return
+    if not other.card and any(_adjoins(other, member) for member in claim.members):
         yield "a poor look", tuning.POOR_LOOK * (other.duration / claim.pace) ** 2
-    if not other.in_view:
-        yield (
-            "fleeting",
-            tuning.FLEETING * (min(other.duration, other.seen_for) / min(claim.pace, tuning.USUAL_PACE)) ** 2,
-        )
+    paces = min(other.duration, other.seen_for) / min(claim.pace, tuning.USUAL_PACE)
+    yield "fleeting", tuning.FLEETING * paces**2
 
 
 def _adjoins(other: Visit, member: Visit) -> bool:
@@ -88,7 +91,7 @@ def _in_the_row(other: Visit, claim: Claim, evidence: Evidence) -> Iterator[Term
     if len(claim.members) == 4:
         if removed:
             yield "taken from five", min(_as_fifth(other, claim.members, evidence), tuning.FIFTH_REMOVED)
-        elif other.first > max(member.first for member in claim.members) and not all(m.card for m in claim.cast):
+        elif other.first > claim.closing.first and any(map(other.covers, claim.members)):
             yield "the fifth card, over the row", _as_fifth(other, claim.cast, evidence)
     elif removed:
         yield "taken back", tuning.TAKEN_BACK
@@ -113,8 +116,8 @@ def _elsewhere(other: Visit, claim: Claim, evidence: Evidence) -> Iterator[Term]
     replaced = finished and claim.row and other.last > claim.opening.first and all(m.outlasted(other) for m in members)
     if replaced or taken_back(other, members, evidence):
         yield "taken back", tuning.TAKEN_BACK
-    if finished and other.first > (ended := max(member.first for member in members)):
-        between = (visit for visit in evidence.visits if ended < visit.first < other.first)
+    if finished and other.first > claim.closing.first:
+        between = (visit for visit in evidence.visits if claim.closing.first < visit.first < other.first)
         if all(visit.card != other.card for visit in between):
             yield "the fifth card", _as_fifth(other, claim.cast, evidence)
 

@@ -91,7 +91,8 @@ class Performance:
             evidence = Evidence(tuple(visits), self._convention, self._outages)
             self._told, self._told_at, self._stories = facts, now, tell(evidence, row, backwards)
         four_in_view = sum(visit.shown and visit.in_view and not visit.scenery for visit in visits) >= 4
-        before, self._verdict = self._verdict.story, weigh(self._stories, now, four_in_view)
+        joker_seen = any(visit.certain and visit.problem is Code.JOKER and not visit.scenery for visit in visits)
+        before, self._verdict = self._verdict.story, weigh(self._stories, now, four_in_view or joker_seen)
         if (before.members, before.hidden) != (self._verdict.story.members, self._verdict.story.hidden):
             self._leading_since = self._now
             self._log()

@@ -207,7 +207,8 @@ def _row_story(row: Visits, leftwards: bool, terms: list[Term], evidence: Eviden
         ("uneven", tuning.UNEVEN_ROW * unevenness(row)),
         ("crooked", tuning.CROOKED_ROW * crookedness(row)),
     ]
-    if 0 < sum(visit.in_view or _covered_unread(visit, row, evidence) for visit in row) < 4:
+    later = [visit for visit in evidence.visits if visit.first > max(member.first for member in row)]
+    if 0 < sum(member.in_view or any(visit.covers(member) for visit in later) for member in row) < 4:
         terms.append(("a card is missing from the row", tuning.UNEXPLAINED))
     terms += [(f"{visit} only glimpsed", tuning.GLIMPSED_MEMBER) for visit in row if not visit.shown]
     others = other_terms(Claim(members, members, row, max(pace, tuning.TOGETHER)), evidence)
@@ -219,12 +220,6 @@ def _row_story(row: Visits, leftwards: bool, terms: list[Term], evidence: Eviden
         leftwards,
         gradual,
     )
-
-
-def _covered_unread(member: Visit, row: Visits, evidence: Evidence) -> bool:
-    """Whether it has no name, and a card that came after the row is in its place. That may be the fifth card."""
-    later = (visit for visit in evidence.visits if visit.in_view and visit.first > max(other.first for other in row))
-    return not member.card and any(visit.place.overlaps(member.place) for visit in later)
 
 
 def _corrections(answered: Story, shown: Sequence[Visit], evidence: Evidence) -> Iterator[Story]:

@@ -21,17 +21,17 @@ class Verdict:
     ranking: list[tuple[float, Story]]
 
 
-def weigh(stories: Sequence[Story], time: float, four_in_view: bool) -> Verdict:
+def weigh(stories: Sequence[Story], time: float, stuck: bool) -> Verdict:
     """An answer stands only if every story with another outcome trails it by the margin.
 
     Args:
         stories: Cheapest first, and last the one that explains nothing.
-        four_in_view: So many cards lie there that a trick which stays unfinished needs a word of explanation.
+        stuck: A trick that stays unfinished needs a word of explanation, as when four cards lie there.
     """
     ranking = sorted(((story.cost + _overdue(story, time), story) for story in stories), key=lambda pair: pair[0])
     lowest, best = ranking[0]
     none_fits = lowest + tuning.MARGIN > tuning.UNEXPLAINED
-    if stories[0].cost + tuning.MARGIN > tuning.UNEXPLAINED or (none_fits and four_in_view):
+    if stories[0].cost + tuning.MARGIN > tuning.UNEXPLAINED or (none_fits and stuck):
         best = stories[-1]
     elif none_fits or best.hidden is None:
         best = stories[0]  # Talk may go on for any time, so that an overdue trick keeps its slots.
@@ -60,7 +60,8 @@ def ripe_at(story: Story, leading_since: float) -> float:
     wait = min(tuning.BEAT + tuning.ODD_WAIT * max(story.cost - tuning.PLAIN, 0) * story.pace, tuning.LONGEST_WAIT)
     next_card_due = latest.first + tuning.NEXT_CARD_DUE * story.pace
     if story.leftwards is None:
-        at_rest = min(latest.stays[0].since, latest.first + tuning.SETTLING)
+        lying = (member.stays[-1].since for member in story.members if member.in_view and member is not latest)
+        at_rest = max([min(latest.stays[0].since, latest.first + tuning.SETTLING), *lying])
         return max(at_rest + tuning.BEAT, min(latest.first + wait, next_card_due))
     at_rest = max(member.stays[-1].since for member in story.members)
     changed_at = max(latest.first, leading_since - tuning.RESTING)

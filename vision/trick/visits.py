@@ -1,7 +1,7 @@
 """A visit: one physical card's time in view, with its name and the places where it rested."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from operator import mul
 
@@ -60,6 +60,8 @@ class Visit:
         self.named: Card | None = None
         self.scenery: SeenCard | None = None
         self.entrance, self.neighbours = seen, neighbours
+        self._sighting, self._passing = seen, Stay(seen, seen, time, time)
+        self._in_full = seen if seen.whole else None
         self.in_view = True
         self.solid = self.whole = self.carried = self.turned = self.ambiguous = False
         self.uncovering = self.clear = self.seen_for = self._joker_for = 0.0
@@ -125,6 +127,9 @@ class Visit:
     def outlasted(self, other: "Visit") -> bool:
         return not other.in_view and (self.in_view or self.last > other.last + tuning.DROPOUT)
 
+    def covers(self, other: "Visit") -> bool:
+        return self.in_view and not other.in_view and self.place.overlaps(other.place)
+
     def state(self) -> tuple[object, ...]:
         """What the stories depend on. While it stays the same, they need not be told again."""
         place, grid = self.place, tuning.STILL / 2 * self.stay.anchor.height
@@ -148,16 +153,20 @@ class Visit:
 
     def likeness(self, seen: SeenCard) -> float:
         """The probability that it and the sighting have the same name."""
+        if seen.joker and self.problem is Code.JOKER:
+            return 1.0
         same = seen.chance(self.read) if self.read else sum(map(mul, self._belief, _probabilities(seen)))
         return (1 - tuning.DOUBT) * same + tuning.DOUBT / len(DECK)
 
     def add(self, time: float, step: float, seen: SeenCard) -> None:
         """Take a sighting, which stands for the last ``step`` seconds."""
         self.last, self.in_view, latest = time, True, self.stays[-1]
-        if seen is latest.place or seen.shift(latest.anchor) <= tuning.STILL:
-            latest.place, latest.until = seen, time
+        place = latest.place if seen is self._sighting else self._outlined(seen)
+        self._sighting = seen
+        if place is latest.place or place.shift(latest.anchor) <= tuning.STILL:
+            latest.place, latest.until = place, time
         else:
-            self.stays = [*(stay for stay in self.stays if stay.restful), Stay(seen, seen, time, time)]
+            self.stays = [*(stay for stay in self.stays if stay.restful), Stay(place, place, time, time)]
             del self.stays[1 : -tuning.REMEMBERED]
         self.seen_for += step
         self._joker_for += step if seen.joker else 0
@@ -174,11 +183,23 @@ class Visit:
         if not self.read:
             self._learn_name(step, seen)
 
+    def _outlined(self, seen: SeenCard) -> SeenCard:
+        """An outline that hangs from one index is a guess. While that index stays put, the whole card's still holds."""
+        if seen.whole:
+            self._in_full = seen
+        elif self._in_full and seen.index_shift(self._in_full) < tuning.ON_ITS_SPOT:
+            return replace(seen, quad=self._in_full.quad)
+        return seen
+
     def _watch_entrance(self, time: float, seen: SeenCard) -> None:
         in_place = self.stays[-1].anchor is self.entrance
         more_in_view = in_place and _exposure(seen) > self._exposure
         if more_in_view or (self.from_under and not self.whole):
             self.uncovering, self._exposure = time - self.first, _exposure(seen)
+        if seen.shift(self._passing.anchor) > tuning.ON_ITS_SPOT:
+            self._passing = Stay(seen, seen, time, time)
+        elif time - self._passing.since > tuning.PATIENCE:
+            self.neighbours = {}  # It has arrived. Whatever moves it now did not bring it.
         if self.neighbours and seen.shift(self.entrance) > tuning.SAME_PLACE:
             own = _move(self.entrance, seen)
             earlier = (
@@ -220,7 +241,10 @@ def _probabilities(seen: SeenCard) -> tuple[float, ...]:
 
 
 def _exposure(seen: SeenCard) -> int:
-    return seen.whole + min(len(seen.indices), 2)
+    """From 0 to 3: one for its face, and one for each long side that shows an index."""
+    across = complex(*seen.quad[1]) - complex(*seen.quad[0])
+    sides = {((complex(*index) - complex(*seen.centre)) * across.conjugate()).real > 0 for index in seen.indices}
+    return seen.whole + len(sides)
 
 
 def _move(before: SeenCard, after: SeenCard) -> complex:

@@ -63,6 +63,34 @@ def unlike(_, x, y):
     return sighting(None, x, y, whole=False, indices=())
 
 
+def with_four_indices(name, start, seconds):
+    """Uncovered from the right, it shows its face and both indices of that side at once."""
+
+    def at(time, x, y):
+        card = sighting(name, x, y)
+        (left, top), (right, bottom) = card.indices
+        corners = ((right, top), (right, bottom), (left, top), (left, bottom))
+        return replace(card, indices=corners[: 2 if time < start + seconds else 4])
+
+    return at
+
+
+def peeking(name, covered_at):
+    """Once it is covered, its index alone suggests a smaller card elsewhere."""
+
+    def at(time, x, y):
+        card = sighting(name, x, y)
+        left, top = card.quad[0]
+        shrunk = tuple((left - (across - left) / 2, top - (down - top) / 2) for across, down in card.quad)
+        return card if time < covered_at else replace(card, quad=shrunk, indices=card.indices[:1], whole=False)
+
+    return at
+
+
+def stain(_, x, y):
+    return sighting(None, x, y, whole=False, unchanged=True)
+
+
 REVEALED = {
     "held up": in_turn(ROW),
     "held up from the first frame": in_turn(ROW, start=0),
@@ -80,6 +108,26 @@ REVEALED = {
     "at once on a slope": [(name, 1, END, at * 0.7, at * 0.4) for at, name in enumerate(ROW)],
     "flicked open from the right": dealt(ROW[::-1], LEFTWARDS, pace=0.1),
     "uncovered from the right": uncovered_from_the_right(ROW, 0.5),
+    "a deck with four indices, uncovered from the right": [
+        (with_four_indices(name, start, 0.35), start, END, x, 0)
+        for name, start, x in zip(ROW, (2.8, 2.2, 1.6, 1), RIGHTWARDS)
+    ],
+    "dealt from the right, and the table bumped": [
+        (name, start, END, x, lambda time, start=start: moving(0.18, 0, start, 0.1)(time) - 0.3 * (time > 3.7))
+        for name, start, x in zip(ROW, (1, 1.7, 2.4, 3.1), LEFTWARDS)
+    ],
+    "a pile from which the corners peek": [
+        ("7H", 1, END, -0.1, 0),
+        (peeking("8S", 3), 2, 4, 0, 0),
+        ("8C", 3, END, 0.05, 0.05),
+        ("JD", 4, END, 0, 0.05),
+    ],
+    "a stain in line with the row": [(stain, 0, END, -0.8, 0), *dealt(ROW)],
+    "swapped at once, the second card still moving": [
+        *dealt(ROW)[::2],
+        ("JD", 2, END, moving(0.8, 2.4, 4.35, 0.8), lambda time: 0.8 * (4.3 < time < 5.2)),
+        ("8S", 4, END, moving(2.4, 0.8, 4.3, 0.2), 0),
+    ],
     "slid in from the right": slid_in(ROW, 1, 1.5),
     "slid in from the left": slid_in(ROW, -1, 1.5),
     "slid in slowly from the left": slid_in(ROW, -1, 0.7),
@@ -166,6 +214,11 @@ WITHHELD = {
         [*in_turn(ROW[:1], pace=1.5), (joker, 2.5, 3.3, 0, 0), *in_turn(["8C", "JD", "8S"], start=3.45, pace=1.5)],
         "joker",
     ),
+    "a joker, barely shown": ([*in_turn(ROW[:2]), (joker, 2.85, 3.15, 0, 0), *in_turn(ROW[2:], start=3.3)], "joker"),
+    "a joker, missed in some frames": (
+        [*in_turn(ROW[:2]), (joker, 3, 3.15, 0, 0), (joker, 3.4, 3.55, 0, 0), *in_turn(ROW[2:], start=3.7)],
+        "joker",
+    ),
     "two unreadable, side by side": (
         [*in_turn(["7H"]), (None, 2, 3, 0, 0), (None, 3, 4, 0.7, 0), *in_turn(["JD", "QH"], start=4)],
         "unreadable",
@@ -180,6 +233,10 @@ WITHHELD = {
     "unreadable in a row, and the fifth held over it": (
         [*dealt(ROW)[::2], *dealt(ROW)[3:], (like("8S", 0.4), 2, 6, 0.8, 0), ("QH", 6.2, END, 0.85, 0.15)],
         "unreadable",
+    ),
+    "a member covered by what may be the fifth card": (
+        [("7H", 1, 4.5, 0, 0), *dealt(ROW)[1:], ("QH", 4.5, END, 0.2, 0.3)],
+        "two_readings",
     ),
     "unreadable, and any of three": (in_turn(["7H", None, "8S", "8C", "JD"]), "two_readings"),
     "laid on an unreadable one": (
@@ -224,6 +281,7 @@ UNFINISHED = {
     "a fan of five, one a mere edge, taken away": dealt(
         [*ROW[:2], unlike, *ROW[2:]], (0, 0.3, 0.6, 0.9, 1.2), pace=0, until=3
     ),
+    "three, the first misnamed for a while": [("7D", 0.5, 1, 0, 0), *dealt(ROW[:3], (0, 0.8, 2.4), pace=0.7)],
     "the fourth taken back": [*dealt(ROW[:3]), ("JD", 4, 4.4, 2.4, 0)],
     "the first taken back": [("7H", 1, 1.6, 0, 0), *dealt(ROW[1:], start=2)],
     "a pan along cards": [
