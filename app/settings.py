@@ -1,4 +1,4 @@
-"""The saved default convention: a small TOML file in the platform's config folder."""
+"""Where the user's things are kept, and the saved default convention: a small TOML file."""
 
 import os
 from pathlib import Path
@@ -16,6 +16,14 @@ def settings_path() -> Path:
     from platformdirs import user_config_path
 
     return user_config_path("fifthcard", appauthor=False) / "convention.toml"
+
+
+def data_folder() -> Path:
+    if folder := os.environ.get("FIFTHCARD_DATA"):
+        return Path(folder)
+    from platformdirs import user_data_path
+
+    return user_data_path("fifthcard", appauthor=False)
 
 
 def active_convention(choice: Convention | str | None = None) -> Convention:

@@ -16,6 +16,8 @@ from tqdm import tqdm
 
 from fifthcard.audience import AudiencePicture
 from fifthcard.core.conventions import Convention
+from fifthcard.keys import HELP
+from fifthcard.own_deck import OwnDeck
 from fifthcard.vision.drawing.overlay import Overlay
 from fifthcard.vision.media.live import Live
 from fifthcard.vision.media.parallel import ahead
@@ -40,6 +42,9 @@ class ShowOptions:
     no_window: bool = False
     reveal: str = "auto"
     clean: bool = False
+    full_screen: bool = False
+    audience: bool = False
+    audience_port: int | None = None
     verbose: bool = False
     peek: bool = False
     lan: bool = False
@@ -100,20 +105,30 @@ class _Outputs:
         self, stack: ExitStack, source: Source, overlay: Overlay, send: Callable[[Command], None], options: ShowOptions
     ) -> None:
         self._source, self._as_json = source, options.as_json
-        self._writer = self._window = self._page = self._picture = None
+        self._writer = self._window = self._page = None
         if options.output:
             writer = VideoWriter(options.output, source.rate, source.sound, source.origin, source.live)
             self._writer = stack.enter_context(writer)
-        if not options.no_window and _display_works():
-            self._window = stack.enter_context(closing(Window(send, source.live, options.clean)))
+        no_display = None if options.no_window else why_no_window()
+        if not (options.no_window or no_display):
+            title = "fifthcard" if options.clean else f"fifthcard: {HELP}"  # An audience can read a title.
+            self._window = stack.enter_context(closing(Window(send, title, options.full_screen)))
         if options.peek or options.lan:
             from fifthcard.web.peek import PeekServer
 
             self._page = stack.enter_context(closing(PeekServer(send, options.lan, options.port)))
             _say(Event("peek", 0.0, url=self._page.url), options.as_json)
             self._page.print_code(sys.stderr)
-        if self._window or self._writer:
-            self._picture = AudiencePicture(overlay, self._window, self._writer)
+        audience = None
+        if options.audience or no_display:
+            from fifthcard.web.audience import AudiencePage
+
+            audience = stack.enter_context(closing(AudiencePage(options.audience_port)))
+            if options.audience:
+                _say(Event("audience", 0.0, url=audience.url), options.as_json)
+            else:
+                click.echo(f"fifthcard: {no_display}; carrying on without a window, at {audience.url}", err=True)
+        self._picture = AudiencePicture(overlay, source, self._window, audience, self._writer, not options.audience)
         self._bar = stack.enter_context(
             tqdm(total=source.duration, disable=not source.duration or None, leave=False, bar_format=_PROGRESS)
         )
@@ -121,7 +136,7 @@ class _Outputs:
     @property
     def only_recording(self) -> bool:
         """Whether a file is being written with nobody watching or sending commands."""
-        return self._writer is not None and not (self._window or self._page or self._source.live)
+        return self._writer is not None and not (self._picture.watched or self._page or self._source.live)
 
     @property
     def closed(self) -> bool:
@@ -132,22 +147,14 @@ class _Outputs:
             if self._page:
                 self._page.publish(event)
             _say(event, self._as_json)
-        if self._picture:
-            self._picture.show(step)
+        self._picture.show(step)
         if step.frame and self._source.duration:
             self._bar.update(min(step.frame.time, self._source.duration) - self._bar.n)
 
     def finish(self) -> None:
         if self._writer and isinstance(self._source, Recording):
             self._writer.write_sound(self._source.last_sound)
-        if self._window:
-            self._window.linger()
-
-
-def _display_works() -> bool:
-    if reason := why_no_window():
-        click.echo(f"fifthcard: {reason}; carrying on without a window", err=True)
-    return reason is None
+        self._picture.finish()
 
 
 def perform(open_source: Callable[[], Source], convention: Convention, options: ShowOptions) -> None:
@@ -163,7 +170,7 @@ def perform(open_source: Callable[[], Source], convention: Convention, options: 
         pipeline = Pipeline(
             convention, letters=options.letters, model=options.model, on_cue=on_cue, assist=options.assist
         )
-        overlay = Overlay(convention.name, options.clean, on_cue)
+        overlay = Overlay(convention.name, options.clean, on_cue, OwnDeck().pictures())
         outputs = _Outputs(stack, source, overlay, pipeline.commands.put, options)
         stop = stack.enter_context(_interruptions())
         steps = pipeline.run(source.frames())

@@ -8,13 +8,11 @@ from collections.abc import Callable
 
 import cv2
 
-from fifthcard.keys import Keys
-from fifthcard.vision.media.arrays import Image
+from fifthcard.keys import Keys, key_name
+from fifthcard.vision.media.arrays import Image, with_bars
 from fifthcard.vision.trick.commands import Command
 
 _NAME = "fifthcard"
-_KEYS = "U undo, N new, T table afresh, R reverse, S swap, E enter a card, Space cue, F full screen, Q quit"
-_LINGER = 2.0
 
 
 def why_no_window() -> str | None:
@@ -31,53 +29,65 @@ def why_no_window() -> str | None:
 
 
 class Window:
-    """Shows frames at their own pace, and sends the keys' commands.
+    """Shows pictures in their own shape between black bars, and sends the keys' commands.
 
-    Args:
-        live: Frames arrive in real time already.
-        clean: Keep the keys out of the title, where an audience would read them.
+    Attributes:
+        closed: The user has quit.
     """
 
-    def __init__(self, send: Callable[[Command], None], live: bool, clean: bool) -> None:
-        self._keys, self._live = Keys(send), live
-        self._began: float | None = None
-        self._full = self._sized = self._appeared = self.closed = False
+    def __init__(self, send: Callable[[Command], None], title: str, full_screen: bool = False) -> None:
+        self._keys, self._title, self._full = Keys(send), title, full_screen
+        self._picture: Image | None = None
+        self._size, self._appeared, self.closed = (0, 0), False, False
         os.environ.setdefault("QT_LOGGING_RULES", "*.warning=false")  # OpenCV's Qt ships no fonts, and says so often.
-        cv2.namedWindow(_NAME, cv2.WINDOW_NORMAL | cv2.WINDOW_GUI_NORMAL)
-        cv2.setWindowTitle(_NAME, _NAME if clean else f"{_NAME}: {_KEYS}")
 
-    def show(self, pixels: Image, moment: float | None) -> None:
-        """Show BGR pixels that belong ``moment`` seconds into the source."""
-        if not self._sized:
-            shrink, self._sized = min(1.0, 1280 / pixels.shape[1], 800 / pixels.shape[0]), True
-            cv2.resizeWindow(_NAME, round(pixels.shape[1] * shrink), round(pixels.shape[0] * shrink))
-        if moment is not None and not self._live:
-            self._began = self._began or time.monotonic() - moment
-            self._wait_until(self._began + moment)
-        if not self.closed:
-            cv2.imshow(_NAME, pixels)
-            self._poll(1)
+    def show(self, pixels: Image | None) -> None:
+        """Show BGR pixels, or with None only attend to the keys."""
+        if self.closed or (pixels is None and self._picture is None):
+            return
+        if pixels is not None:
+            if self._picture is None:
+                self._open(*pixels.shape[1::-1])
+            self._picture, self._size = pixels, (0, 0)
+        self._poll(1)
 
-    def linger(self) -> None:
-        """Leave the last frame up for a moment."""
-        self._wait_until(time.monotonic() + _LINGER)
-
-    def _wait_until(self, moment: float) -> None:
-        while not self.closed and (left := moment - time.monotonic()) > 0.002:
+    def wait_until(self, moment: float) -> None:
+        """``moment`` is on the monotonic clock."""
+        while not self.closed and self._picture is not None and (left := moment - time.monotonic()) > 0.002:
             self._poll(min(100, int(left * 1000)))
 
+    def _open(self, width: int, height: int) -> None:
+        # The bars are ours: Qt's are nearly white, and Windows keeps no shape. github.com/opencv/opencv/issues/19457
+        cv2.namedWindow(_NAME, cv2.WINDOW_NORMAL | cv2.WINDOW_FREERATIO | cv2.WINDOW_GUI_NORMAL)
+        cv2.setWindowTitle(_NAME, self._title)
+        shrink = min(1.0, 1280 / width, 800 / height)
+        cv2.resizeWindow(_NAME, round(width * shrink), round(height * shrink))
+        if self._full:
+            self._fill_screen(True)
+
+    def _fill_screen(self, full: bool) -> None:
+        self._full = full
+        cv2.setWindowProperty(_NAME, cv2.WND_PROP_FULLSCREEN, cv2.WINDOW_FULLSCREEN if full else cv2.WINDOW_NORMAL)
+
     def _poll(self, milliseconds: int) -> None:
-        key = chr(cv2.waitKey(milliseconds) & 0xFF).lower()
-        if self._keys.take(key):
-            return
-        if key == "f":
-            self._full = not self._full
-            cv2.setWindowProperty(_NAME, cv2.WND_PROP_FULLSCREEN, cv2.WINDOW_FULLSCREEN * self._full)
         try:
-            visible = cv2.getWindowProperty(_NAME, cv2.WND_PROP_VISIBLE) > 0
-            self.closed, self._appeared = key in "q\x1b" or (self._appeared and not visible), self._appeared or visible
+            _, _, width, height = cv2.getWindowImageRect(_NAME)
+            if self._picture is not None and (width, height) != self._size:
+                self._size = width, height
+                cv2.imshow(_NAME, with_bars(self._picture, width, height) if min(width, height) > 0 else self._picture)
+            self._press(key_name(cv2.waitKeyEx(milliseconds)))
+            # On macOS the window has no close button, and is invisible only while it is minimised.
+            visible = sys.platform == "darwin" or cv2.getWindowProperty(_NAME, cv2.WND_PROP_VISIBLE) > 0
+            self.closed, self._appeared = self.closed or (self._appeared and not visible), self._appeared or visible
         except cv2.error:  # Some backends raise once the user has closed the window.
             self.closed = True
+
+    def _press(self, key: str | None) -> None:
+        if key is None or self._keys.take(key):
+            return
+        if key in ("f", "f5", "escape"):  # A clicker's play button sends the last two in turn.
+            self._fill_screen({"f": not self._full, "f5": True, "escape": False}[key])
+        self.closed = key == "q"
 
     def close(self) -> None:
         cv2.destroyAllWindows()

@@ -21,7 +21,7 @@ from fifthcard.datasets.rendering.canvas import Canvas
 from fifthcard.datasets.rendering.chance import smooth_noise
 from fifthcard.datasets.rendering.film import Film
 from fifthcard.datasets.rendering.scripts import random_script
-from fifthcard.vision.drawing.faces import draw_face, house_design
+from fifthcard.vision.drawing.house_deck import house_face
 from fifthcard.vision.media.arrays import Image, placement
 from fifthcard.vision.media.writer import VideoWriter
 
@@ -37,7 +37,7 @@ def table(cards: int, size: tuple[int, int]) -> Image:
     for at, number in enumerate(rng.permutation(52)[:cards]):
         x, y = (at % columns - (columns - 1) / 2) * 0.8, (at // columns - (rows - 1) / 2) * 1.1
         pose = placement(size[0] / 2, size[1] / 2, 0, height) @ placement(x, y, rng.normal(0, 2))
-        canvas.lay(draw_face(DECK[number], house_design(), 600), pose)
+        canvas.lay(house_face(DECK[number], 600), pose)
     return cv2.GaussianBlur(canvas.pixels, (0, 0), 0.7)
 
 

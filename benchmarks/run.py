@@ -11,7 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from statistics import median
 
@@ -20,7 +20,6 @@ import cv2
 import inputs
 
 import fifthcard
-from fifthcard.audience import AudiencePicture
 from fifthcard.core.cards import DECK, join
 from fifthcard.core.conventions import Convention, encode
 from fifthcard.datasets.labelled.photos import load_set
@@ -30,6 +29,7 @@ from fifthcard.vision.media.sources import open_source
 from fifthcard.vision.pipeline import Pipeline
 from fifthcard.vision.recognition.loading import load_recogniser
 from fifthcard.vision.recognition.recogniser import SceneState, frame_settings
+from fifthcard.vision.trick.board import Board
 from fifthcard.vision.trick.events import Event
 from fifthcard.web.peek import PeekServer
 
@@ -137,9 +137,12 @@ class Benchmark:
             with contextlib.closing(open_source(f"tcp://127.0.0.1:{listener.getsockname()[1]}")) as source:
                 assert isinstance(source, Live)
                 pipeline = Pipeline(Convention())
-                picture, frames, start = AudiencePicture(Overlay("acm"), None, None), 0, None
+                picture, frames, start = Overlay("acm"), 0, None
+                board = Board()
                 for step in pipeline.run(source.frames()):
-                    picture.show(step)
+                    board = reduce(Board.after, step.events, board)
+                    if step.frame:
+                        picture.draw(step.frame.pixels, step.frame.time, step.view, board)
                     if step.frame and step.frame.time > 0.4:  # After the frames that piled up while connecting.
                         start, frames = start or (time.process_time(), time.monotonic(), source.dropped), frames + 1
                         if step.frame.time > seconds:

@@ -16,6 +16,7 @@ os.environ.update(XDG_DATA_DIRS=os.devnull, XDG_DATA_HOME=os.devnull)
 @pytest.fixture(autouse=True)
 def private_settings(tmp_path, monkeypatch):
     monkeypatch.setenv("FIFTHCARD_CONFIG", str(tmp_path / "config"))
+    monkeypatch.setenv("FIFTHCARD_DATA", str(tmp_path / "data"))
     monkeypatch.delenv("DISPLAY", raising=False)
 
 

@@ -1,5 +1,6 @@
 """Builders that many tests share."""
 
+import http.client
 import json
 import socket
 import subprocess
@@ -9,6 +10,7 @@ import time
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import cv2
 import numpy as np
@@ -16,7 +18,7 @@ import pytest
 
 from fifthcard.core.cards import Card, parse_cards
 from fifthcard.datasets.rendering.canvas import Canvas
-from fifthcard.vision.drawing.faces import draw_face, house_design
+from fifthcard.vision.drawing.house_deck import house_face
 from fifthcard.vision.media.arrays import placement
 from fifthcard.vision.recognition.sightings import SeenCard
 
@@ -32,7 +34,7 @@ COMMAND = [sys.executable, "-P", "-m", "fifthcard"]
 
 @cache
 def face(name, height=400):
-    return draw_face(Card.parse(name), house_design(), height)
+    return house_face(Card.parse(name), height)
 
 
 def photo(faces, size=(960, 540), poses=None, height=230):
@@ -94,6 +96,22 @@ def cards(text):
 
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+def request(url, method="GET"):
+    parts = urlsplit(url)
+    connection = http.client.HTTPConnection(parts.netloc, timeout=10)
+    connection.request(method, f"{parts.path}?{parts.query}")
+    return connection.getresponse()
+
+
+def until(condition, seconds=60):
+    """Wait for a condition to give something true, and return that."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return result
 
 
 class Stream:

@@ -16,6 +16,7 @@ from fifthcard.core.reasons import Code
 if TYPE_CHECKING:
     from fifthcard.vision.trick.reading import Reading
 
+_PORT = click.IntRange(0, 65535)
 outputs = options(
     click.option("--output", "-o", type=PATH, help="Also record the picture, as H.264, to this .mp4 file."),
     as_json,
@@ -25,10 +26,13 @@ _staging = options(
     outputs,
     click.option("--reveal", type=choice(["auto", "cue"]), default="auto", help="cue: hold the answer until Space."),
     click.option("--clean", is_flag=True, help="Draw only the answer, for a projector or OBS."),
+    click.option("--full-screen", "--fullscreen", "full_screen", is_flag=True, help="Start in full screen."),
+    click.option("--audience", is_flag=True, help="Serve the picture on this computer, for OBS or a browser."),
+    click.option("--audience-port", type=_PORT, help="Its port. [default: 8766, or any that is free]"),
     click.option("--verbose", "-v", is_flag=True, help="Log the leading stories, and so why it reveals or waits."),
     click.option("--peek", is_flag=True, help="Serve the magician's secret page on this computer."),
     click.option("--lan", is_flag=True, help="Serve that page on the local network, for a phone."),
-    click.option("--port", type=click.IntRange(0, 65535), help="The page's port. [default: 8765, or any that is free]"),
+    click.option("--port", type=_PORT, help="The page's port. [default: 8765, or any that is free]"),
 )
 
 
@@ -48,7 +52,7 @@ def watch(source: str, convention: Convention, **settings: Any) -> None:
     SOURCE is a camera's number (the default is 0), a video file or a stream's URL.
 
     Keys: U undo, N new trick, T read the table afresh, R reverse the row, S 2 3 swap two slots, E 2 Q H enter a
-    slot's card, Space cue, F full screen, Q quit.
+    slot's card, Space, Right or Page Down cue, F full screen, Q quit.
     """
     from fifthcard.show import ShowOptions, perform
     from fifthcard.vision.media.sources import open_source
@@ -59,7 +63,7 @@ def watch(source: str, convention: Convention, **settings: Any) -> None:
 
 @click.command()
 @_staging
-@click.option("--seed", type=click.IntRange(0), default=11, help="Picks the cards.")
+@click.option("--seed", type=click.IntRange(0), default=8, help="Picks the cards.")
 @with_convention
 def demo(seed: int, convention: Convention, **settings: Any) -> None:
     """Render a performance and watch it, with no camera or cards."""
@@ -114,6 +118,8 @@ def read(
     convention: Convention,
 ) -> int:
     """Read the cards in photos, and decode a row of four."""
+    from fifthcard.own_deck import OwnDeck
+    from fifthcard.vision.drawing.overlay import draw_reading
     from fifthcard.vision.media.parallel import on_all_cores
     from fifthcard.vision.media.pictures import load_picture, save_picture
     from fifthcard.vision.pipeline import read_file
@@ -121,14 +127,13 @@ def read(
     from fifthcard.vision.trick.reading import Reading
 
     copies, recogniser = _copies(images, output), load_recogniser(model, 2 if len(images) == 1 else 1)
+    pictures = OwnDeck().pictures() if copies else None
 
     def attempt(image: Path) -> Reading | MediaError:
         try:
             reading = read_file(image, recogniser, convention, letters)
             if copies:
-                from fifthcard.vision.drawing.overlay import draw_reading
-
-                draw_reading(pixels := load_picture(image), reading, convention.name)
+                draw_reading(pixels := load_picture(image), reading, convention.name, pictures)
                 save_picture(copies[image], pixels)
         except MediaError as error:
             return error

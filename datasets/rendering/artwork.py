@@ -5,10 +5,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from fifthcard.core.cards import Card
 from fifthcard.datasets.rendering.art import Art, art_picture
 from fifthcard.datasets.rendering.chance import Rng, colour_between, log_uniform, pick, smooth_noise
-from fifthcard.vision.drawing.faces import Design, Face, print_mask
-from fifthcard.vision.media.arrays import Image, paint, resize
+from fifthcard.vision.drawing.faces import Design, Face, blank, print_mask
+from fifthcard.vision.media.arrays import Colour, Image, paint, resize
+
+_GOLD: Colour = (60, 175, 230)
 
 
 def random_picture(rng: Rng, art: Art, width: int, height: int) -> Image:
@@ -52,6 +55,37 @@ def illustrated(rng: Rng, art: Art, paper: Image, design: Design) -> Image:
         corner[:below, :left] = corner[:below, :left] * showing_through
     paint(paper, picture, mask, 0, 0)
     return paper
+
+
+def drawn_figure(card: Card, design: Design) -> Image:
+    """A double-headed figure in flat colours, on white, for when there is no art."""
+    width, height = 150, 300
+    half = blank(width, height // 2, (255, 255, 255))
+    scale, ink = np.array([width, height // 2]) * 8, design.inks[card.suit]
+    robe = {11: (150, 90, 40), 12: (110, 50, 140), 13: (60, 45, 175)}[card.rank]
+
+    def shape(colour: Colour, *points: tuple[float, float]) -> None:
+        outline = [(np.array(points) * scale).astype(np.int32)]
+        cv2.fillPoly(half, outline, colour, cv2.LINE_AA, 3)
+        cv2.polylines(half, outline, True, (50, 40, 35), max(1, height // 220), cv2.LINE_AA, 3)
+
+    locks = {11: 0.52, 12: 0.72, 13: 0.6}[card.rank]
+    shape(robe, (0.04, 1.02), (0.12, 0.72), (0.42, 0.6), (0.66, 0.6), (0.92, 0.72), (0.98, 1.02))
+    shape(_GOLD, (0.3, 0.65), (0.42, 0.6), (0.66, 0.6), (0.77, 0.65), (0.54, 0.96))
+    shape((50, 95, 150), (0.37, 0.26), (0.71, 0.26), (0.77, locks), (0.31, locks))
+    shape((190, 218, 248), (0.41, 0.26), (0.67, 0.26), (0.67, 0.5), (0.6, 0.62), (0.48, 0.62), (0.41, 0.5))
+    for eye in (0.485, 0.595):
+        shape((50, 40, 35), (eye - 0.018, 0.39), (eye, 0.38), (eye + 0.018, 0.39), (eye, 0.402))
+    if card.rank == 13:
+        shape((225, 225, 225), (0.41, 0.48), (0.54, 0.51), (0.67, 0.48), (0.63, 0.66), (0.54, 0.76), (0.45, 0.66))
+    shape((70, 60, 190), (0.5, 0.54), (0.58, 0.54), (0.54, 0.562))
+    if card.rank == 11:
+        shape(robe, (0.36, 0.28), (0.33, 0.15), (0.6, 0.09), (0.8, 0.17), (0.72, 0.28))
+    else:
+        spikes = [(0.34 + 0.4 * i / 6, 0.17 if i % 2 else 0.06) for i in range(7)]
+        shape(_GOLD, (0.38, 0.28), *spikes, (0.7, 0.28))
+    print_mask(half, design.pips[card.suit], ink, 0.165 * width, 0.11 * height, min(0.14 * height, 0.27 * width))
+    return np.concatenate([half, half[::-1, ::-1]])
 
 
 def with_line_work(rng: Rng, paper: Image, figure: Image, design: Design) -> Image:

@@ -4,16 +4,7 @@ import cv2
 import numpy as np
 
 from fifthcard.datasets.rendering.chance import Rng, log_uniform, pick, smooth_noise
-from fifthcard.vision.media.arrays import Image
-
-
-def motion_blur(pixels: Image, length: float, degrees: float) -> Image:
-    size = int(length) + 3 | 1
-    kernel = np.zeros((size, size), np.uint8)
-    reach = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]) * length / 2
-    start, end = (tuple(int(v) for v in (size // 2 + way * reach) * 16) for way in (-1, 1))
-    cv2.line(kernel, start, end, 255, 1, cv2.LINE_AA, 4)
-    return cv2.filter2D(pixels, -1, kernel.astype(np.float32) / kernel.sum())
+from fifthcard.vision.media.arrays import Image, motion_blur
 
 
 def _light(rng: Rng, pixels: Image, harshness: float) -> Image:

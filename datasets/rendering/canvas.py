@@ -9,11 +9,10 @@ from fifthcard.core.cards import SUITS, Card
 from fifthcard.core.letters import GLYPHS
 from fifthcard.datasets.rendering.annotations import ANNOTATION, Annotations
 from fifthcard.vision.drawing.faces import Face
-from fifthcard.vision.media.arrays import Floats, Image, paint, placement, project
+from fifthcard.vision.media.arrays import Floats, Image, corners_of, paint, placement, project, warp
 from fifthcard.vision.recognition.inputs import FACE_SPAN, INDEX
 
 _GRID = np.stack(np.meshgrid(*[np.linspace(0.1, 0.9, 5)] * 2), -1).reshape(-1, 2)
-_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Placed:
 
     @property
     def quad(self) -> Floats:
-        return project(self.matrix, _CORNERS * self.face.pixels.shape[1::-1])
+        return project(self.matrix, corners_of(self.face.pixels))
 
 
 def centred(pixels: Image) -> Floats:
@@ -44,25 +43,14 @@ class Canvas:
 
     def cover(self, sprite: Image, matrix: Floats, shadow: float = 0.0, owner: int = 0) -> None:
         """Draw a BGRA sprite through a homography, over a soft shadow of the given strength from 0 to 1."""
-        quad = project(matrix, _CORNERS * sprite.shape[1::-1])
-        left, top = np.maximum(np.floor(quad.min(0)).astype(int) - 5, 0)
-        right, bottom = np.minimum(np.ceil(quad.max(0)).astype(int) + 5, self._owner.shape[::-1])
-        if left >= right or top >= bottom:
+        if (placed := warp(sprite, matrix, self.pixels)) is None:
             return
-        scale = (cv2.contourArea(quad.astype(np.float32)) / (sprite.shape[0] * sprite.shape[1])) ** 0.5
-        while scale < 0.62 and min(sprite.shape[:2]) > 8:
-            step = max(0.5, scale / 0.8)
-            smaller = cv2.resize(sprite, None, fx=step, fy=step)
-            matrix = matrix @ placement(0, 0, scale=1 / step)
-            sprite, scale = smaller, scale / step
-        # Our coordinates count from pixel corners, OpenCV's from pixel centres.
-        local = placement(-left - 0.5, -top - 0.5) @ matrix @ placement(0.5, 0.5)
-        warped = cv2.warpPerspective(sprite, local, (right - left, bottom - top))
+        warped, left, top = placed
         alpha = cv2.extractChannel(warped, 3)
         if shadow:
             paint(self.pixels, (0, 0, 0), cv2.convertScaleAbs(cv2.blur(alpha, (4, 4)), alpha=shadow), left, top)
         paint(self.pixels, cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR), alpha, left, top)
-        self._owner[top:bottom, left:right][alpha > 128] = owner
+        self._owner[top : top + len(alpha), left : left + alpha.shape[1]][alpha > 128] = owner
 
     def lay(self, face: Face, pose: Floats, shadow: float = 0.3) -> None:
         """Draw a card. ``pose`` maps units of its height, from its centre, to the picture."""

@@ -10,7 +10,14 @@ from PIL import ImageFont
 from fifthcard.core.cards import DECK, SUIT_SYMBOLS, SUITS, Card
 from fifthcard.core.letters import GLYPHS, LETTERS
 from fifthcard.datasets.rendering.art import Art, DeckArt
-from fifthcard.datasets.rendering.artwork import grained, illustrated, with_barcode, with_free_figure, with_line_work
+from fifthcard.datasets.rendering.artwork import (
+    drawn_figure,
+    grained,
+    illustrated,
+    with_barcode,
+    with_free_figure,
+    with_line_work,
+)
 from fifthcard.datasets.rendering.chance import Rng, colour_between, pick, smooth_noise
 from fifthcard.datasets.rendering.fonts import (
     INDEX_FONTS,
@@ -194,7 +201,7 @@ class Deck:
         if self._illustrated or (card.rank == 1 and art.backgrounds and rng.random() < 0.15):
             return indexed(illustrated(rng, art, paper, design), card, design)
         if not art.decks or 1 < card.rank <= 10 or (card.rank == 1 and rng.random() < 0.5):
-            return draw_face(card, design, _FACE_HEIGHT)
+            return draw_face(card, design, _FACE_HEIGHT, drawn_figure(card, design) if card.rank > 10 else None)
         figure = _pick_deck(rng, art.decks).figure(Card(1 if card.rank == 1 else int(rng.integers(11, 14)), card.suit))
         if sum(design.paper) < 300:
             return indexed(with_line_work(rng, paper, figure, design), card, design)

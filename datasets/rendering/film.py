@@ -9,15 +9,15 @@ import numpy as np
 from fifthcard.datasets.rendering.actors import VIEW, Actor, Key, Script, pose_of
 from fifthcard.datasets.rendering.art import Art
 from fifthcard.datasets.rendering.artwork import smudged
-from fifthcard.datasets.rendering.camera import motion_blur
 from fifthcard.datasets.rendering.canvas import Canvas, centred
 from fifthcard.datasets.rendering.chance import Rng, log_uniform, smooth_noise
 from fifthcard.datasets.rendering.decks import Deck
 from fifthcard.datasets.rendering.others import random_back, random_joker
 from fifthcard.datasets.rendering.props import background, finger, hand
 from fifthcard.datasets.rendering.scenes import tilt
-from fifthcard.vision.drawing.faces import Face, draw_back, draw_face, house_design
-from fifthcard.vision.media.arrays import Floats, Image, placement, project
+from fifthcard.vision.drawing.faces import Face
+from fifthcard.vision.drawing.house_deck import house_back, house_face
+from fifthcard.vision.media.arrays import Floats, Image, motion_blur, placement, project
 
 _SHUTTER = 1 / 120
 
@@ -45,7 +45,7 @@ class Film:
         cards = [actor.card for actor in script.actors if actor.card]
         self._gains, self._softness, self._shake = np.eye(3), 0.0, shake or 0.0
         if art is None:
-            self._faces = {card: draw_face(card, house_design(), 480) for card in cards}
+            self._faces = {card: house_face(card, 480) for card in cards}
             self._backdrop, noise = _baize(rng, width, height), 0.0
         else:
             deck = Deck(rng, art, "AJQK", novelty=False)
@@ -56,7 +56,7 @@ class Film:
             self._softness = rng.uniform(0, 1.1) * height / 540
             self._shake = 0.04 * (rng.random() < 0.2) if shake is None else shake
         self._noise = (rng.standard_normal((height + 64, width, 3), np.float32) * noise + 16).clip(0).astype(np.uint8)
-        self._back = random_back(rng, art) if art else draw_back(300)
+        self._back = random_back(rng, art) if art else house_back(480)
         self._joker, self._hand, self._thumb = random_joker(rng, art or Art()), hand(rng, Art()), finger(rng)
 
     def _face(self, actor: Actor, key: Key) -> Face:

@@ -214,11 +214,12 @@ def random_script(seed: int, convention: Convention, case: tuple[str, str] | Non
 
 
 def demo_script(seed: int, convention: Convention) -> Script:
-    """An unhurried row, clear of the overlay, with time left to enjoy the reveal."""
+    """An unhurried row beside the face-down fifth card, with time left to enjoy the reveal."""
     rng = np.random.default_rng([5, seed])
     trick = pick(rng, layouts([DECK[at] for at in rng.permutation(52)[:5]], convention))
     script = _Draft("row from the left", "none", trick)
-    places = [Key(0, 0.84 * at - 1.55, -0.22 + rng.normal(0, 0.02), rng.normal(0, 2.5)) for at in range(4)]
+    places = [Key(0, 0.83 * (at - 2), -0.15 + rng.normal(0, 0.02), rng.normal(0, 2.5)) for at in range(5)]
     _dealt(lambda _: places)(script, rng, 1.0)
+    script.actors.append(Actor(None, [places[4], places[4]._replace(time=_LATER)]))
     script.duration = script.fourth_at + 3.5
     return script.finished()

@@ -6,7 +6,7 @@ from html import escape
 from fifthcard.core.cards import DECK, Card, join
 from fifthcard.core.errors import MediaError
 from fifthcard.datasets.scoring.photos import GALLERY_SIZE, SPLITS, Outcome, Score
-from fifthcard.vision.drawing.overlay import draw_cards
+from fifthcard.vision.drawing.outlines import draw_cards
 from fifthcard.vision.media.arrays import resize
 from fifthcard.vision.media.pictures import jpeg, load_reduced
 

@@ -1,17 +1,16 @@
-"""Draws a card's face or back in a given design, for the renderer and the overlay alike."""
+"""Draws a card's face in a given design, for the renderer and the overlay alike."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
-from fifthcard.core.cards import SUITS, Card
-from fifthcard.core.letters import GLYPHS, glyph_of
-from fifthcard.vision.drawing.glyphs import Pen, curve_pip, stroke_glyph
+from fifthcard.core.cards import Card
+from fifthcard.core.letters import glyph_of
 from fifthcard.vision.media.arrays import Colour, Floats, Image, paint, resize
-from fifthcard.vision.recognition.inputs import BACK, FACE
+from fifthcard.vision.recognition.inputs import FACE
 
 _SIDES = [(x, y) for x in (-1, 1) for y in (-1, 1)]
 _SIX = [*_SIDES, (-1, 0), (1, 0)]
@@ -27,7 +26,6 @@ _PIPS: dict[int, list[tuple[float, float]]] = {
     9: [*_EIGHT, (0, 0)],
     10: [*_EIGHT, (0, -2 / 3), (0, 2 / 3)],
 }
-_GOLD: Colour = (60, 175, 230)
 
 
 @dataclass(frozen=True)
@@ -82,14 +80,6 @@ class Design:
         return max(self.rank_size[0], self.suit_height * 0.9)
 
 
-@cache
-def house_design() -> Design:
-    """The project's own deck, which the overlay and the demo use."""
-    inks = {suit: (45, 30, 205) if suit in "DH" else (32, 26, 24) for suit in SUITS}
-    glyphs = {glyph: stroke_glyph(glyph, Pen()) for glyph in GLYPHS}
-    return Design(glyphs, {suit: curve_pip(suit, height=256) for suit in SUITS}, inks)
-
-
 @lru_cache(maxsize=64)
 def rounded(width: int, height: int, radius: int) -> Image:
     """The mask of a rectangle with rounded corners."""
@@ -120,38 +110,8 @@ def print_mask(canvas: Image, mask: Image, ink: Colour, x: float, y: float, heig
     return np.array([left, top, left + mask.shape[1], top + mask.shape[0]], float)
 
 
-def _court(card: Card, design: Design, width: int, height: int) -> Image:
-    """A double-headed figure in flat colours."""
-    half = blank(width, height // 2, design.paper)
-    scale, ink = np.array([width, height // 2]) * 8, design.inks[card.suit]
-    robe = {11: (150, 90, 40), 12: (110, 50, 140), 13: (60, 45, 175)}[card.rank]
-
-    def shape(colour: Colour, *points: tuple[float, float]) -> None:
-        outline = [(np.array(points) * scale).astype(np.int32)]
-        cv2.fillPoly(half, outline, colour, cv2.LINE_AA, 3)
-        cv2.polylines(half, outline, True, (50, 40, 35), max(1, height // 220), cv2.LINE_AA, 3)
-
-    locks = {11: 0.52, 12: 0.72, 13: 0.6}[card.rank]
-    shape(robe, (0.04, 1.02), (0.12, 0.72), (0.42, 0.6), (0.66, 0.6), (0.92, 0.72), (0.98, 1.02))
-    shape(_GOLD, (0.3, 0.65), (0.42, 0.6), (0.66, 0.6), (0.77, 0.65), (0.54, 0.96))
-    shape((50, 95, 150), (0.37, 0.26), (0.71, 0.26), (0.77, locks), (0.31, locks))
-    shape((190, 218, 248), (0.41, 0.26), (0.67, 0.26), (0.67, 0.5), (0.6, 0.62), (0.48, 0.62), (0.41, 0.5))
-    for eye in (0.485, 0.595):
-        shape((50, 40, 35), (eye - 0.018, 0.39), (eye, 0.38), (eye + 0.018, 0.39), (eye, 0.402))
-    if card.rank == 13:
-        shape((225, 225, 225), (0.41, 0.48), (0.54, 0.51), (0.67, 0.48), (0.63, 0.66), (0.54, 0.76), (0.45, 0.66))
-    shape((70, 60, 190), (0.5, 0.54), (0.58, 0.54), (0.54, 0.562))
-    if card.rank == 11:
-        shape(robe, (0.36, 0.28), (0.33, 0.15), (0.6, 0.09), (0.8, 0.17), (0.72, 0.28))
-    else:
-        spikes = [(0.34 + 0.4 * i / 6, 0.17 if i % 2 else 0.06) for i in range(7)]
-        shape(_GOLD, (0.38, 0.28), *spikes, (0.7, 0.28))
-    print_mask(half, design.pips[card.suit], ink, 0.165 * width, 0.11 * height, min(0.14 * height, 0.27 * width))
-    return resize(np.concatenate([half, half[::-1, ::-1]]), width, height)
-
-
 def draw_face(card: Card, design: Design, height: int, picture: Image | None = None) -> Face:
-    """Draw a card. ``picture`` (BGR, on white) stands in for the drawn figure of a court card or an ace."""
+    """Draw a card. ``picture`` (BGR, on white) is the figure of a court card or an ace."""
     width = round(height * design.aspect)
     canvas = blank(width, height, design.paper)
     ink, pip = design.inks[card.suit], design.pips[card.suit]
@@ -160,8 +120,6 @@ def draw_face(card: Card, design: Design, height: int, picture: Image | None = N
     inner = canvas[upper : height - upper, left : width - left]
     if picture is not None:
         inner[:] = cv2.multiply(resize(picture, *inner.shape[1::-1]), inner, scale=1 / 255)
-    elif card.rank > 10:
-        inner[:] = _court(card, design, *inner.shape[1::-1])
     elif design.panel:
         inner[:] = design.panel
     if card.rank > 10 or design.panel:
@@ -200,16 +158,3 @@ def indexed(canvas: Image, card: Card, design: Design) -> Face:
 def with_far_end(indices: Floats, width: int, height: int) -> Floats:
     """The boxes of the indices at a card's top, followed by those of their twins at its bottom."""
     return np.concatenate([indices, (width, height, width, height) - indices[..., [2, 3, 0, 1]]])
-
-
-def draw_back(height: int, colour: Colour = (120, 60, 35), mesh: int = 14) -> Face:
-    """A latticed back with a white border."""
-    width, border = round(height * 0.71), max(2, height // 22)
-    canvas = blank(width, height, (248, 250, 250))
-    inner = blank(width - 2 * border, height - 2 * border, colour)
-    pale = tuple((channel + 255) // 2 for channel in colour)
-    for offset in range(-height, 2 * height, max(3, height // mesh)):
-        for lean in (height, -height):
-            cv2.line(inner, (offset, 0), (offset + lean, height), pale, max(1, height // 200), cv2.LINE_AA)
-    paint(canvas, inner, rounded(inner.shape[1], inner.shape[0], border // 2), border, border)
-    return Face(cut_to_shape(canvas), kind=BACK)

@@ -120,7 +120,8 @@ def stroke_glyph(glyph: str, pen: Pen) -> Image:
     return trim(mask)
 
 
-def _bezier(*points: tuple[float, float]) -> Floats:
+def bezier(*points: tuple[float, float]) -> Floats:
+    """Points (20, 2) along a cubic curve."""
     t = np.linspace(0, 1, 20)[:, None]
     a, b, c, d = np.array(points)
     return np.asarray((1 - t) ** 3 * a + 3 * (1 - t) ** 2 * t * b + 3 * (1 - t) * t**2 * c + t**3 * d)
@@ -130,19 +131,19 @@ def curve_pip(suit: str, plump: float = 0.5, foot: float = 0.5, height: int = _H
     """The mask of a suit pip. ``plump`` and ``foot``, from 0 to 1, vary its body and its stem."""
     heart = np.concatenate(
         [
-            _bezier((0, 0.2 + 0.08 * foot), (0.06, -0.08), (0.47, -0.08), (0.47, 0.28)),
-            _bezier((0.47, 0.28), (0.47, 0.5), (0.08 + 0.12 * plump, 0.72), (0, 1)),
+            bezier((0, 0.2 + 0.08 * foot), (0.06, -0.08), (0.47, -0.08), (0.47, 0.28)),
+            bezier((0.47, 0.28), (0.47, 0.5), (0.08 + 0.12 * plump, 0.72), (0, 1)),
         ]
     )
     base = 0.1 + 0.13 * foot
-    stem = np.concatenate([[(0, 0.4)], _bezier((0.025, 0.5), (0.03, 0.8), (0.05, 0.93), (base, 1)), [(0, 1)]])
+    stem = np.concatenate([[(0, 0.4)], bezier((0.025, 0.5), (0.03, 0.8), (0.05, 0.93), (base, 1)), [(0, 1)]])
     if suit == "H":
         halves = [heart]
     elif suit == "S":
         halves = [heart * (0.92, -0.82) + (0, 0.82), stem]
     elif suit == "D":
         dent = 0.045 * (1 - plump)
-        side = _bezier((0, 0), (0.13 - dent, 0.17 + dent), (0.26 - dent, 0.33 + dent), (0.39, 0.5))
+        side = bezier((0, 0), (0.13 - dent, 0.17 + dent), (0.26 - dent, 0.33 + dent), (0.39, 0.5))
         halves = [np.concatenate([side, side[::-1] * (1, -1) + (0, 1)])]
     else:
         radius, turn = 0.195 + 0.045 * plump, np.linspace(0, 2 * np.pi, 40)

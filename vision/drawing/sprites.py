@@ -10,7 +10,8 @@ import PIL.ImageDraw
 from PIL import ImageFont
 
 from fifthcard.core.cards import Card
-from fifthcard.vision.drawing.faces import draw_back, draw_face, house_design, rounded
+from fifthcard.vision.drawing.faces import rounded
+from fifthcard.vision.drawing.house_deck import house_design, house_face
 from fifthcard.vision.media.arrays import Colour, Image, resize
 
 NIGHT: Colour = (30, 20, 17)
@@ -40,6 +41,12 @@ class Sprite:
 
     def resized(self, width: float, height: float) -> "Sprite":
         return Sprite(resize(self.colour, width, height), resize(self.clear, width, height))
+
+    def faded(self, opacity: float) -> "Sprite":
+        if opacity >= 1:
+            return self
+        colour, clear = (cv2.convertScaleAbs(part, alpha=opacity) for part in (self.colour, 255 - self.clear))
+        return Sprite(colour, 255 - clear)
 
     def stamp(self, target: "Image | Sprite", x: float, y: float, anchor: tuple[float, float] = (0, 0)) -> None:
         """Draw onto a BGR picture or another sprite. ``anchor`` is the point put at (x, y), in shares of the size."""
@@ -94,8 +101,6 @@ def name_tag(card: Card, size: int, number: int | None = None) -> Sprite:
 
 
 @lru_cache(maxsize=32)
-def playing_card(card: Card | None, height: int) -> Sprite:
-    """A card's face, or its back for None."""
-    drawn = max(2 * height, 300)
-    pixels = (draw_face(card, house_design(), drawn) if card else draw_back(drawn)).pixels
+def playing_card(card: Card, height: int) -> Sprite:
+    pixels = house_face(card, max(2 * height, 300)).pixels
     return Sprite.of(pixels[..., :3].copy(), pixels[..., 3].copy()).resized(height * 0.71, height)

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Image: TypeAlias = cv2.typing.MatLike
 """uint8 pixels, height x width x channels, in BGR or BGRA order. A mask has no channel axis.
@@ -60,3 +60,63 @@ def trim(mask: Image) -> Image:
     """A mask cut to its ink."""
     x, y, width, height = cv2.boundingRect((mask > 40).astype(np.uint8))
     return mask[y : y + height, x : x + width]
+
+
+def motion_blur(pixels: Image, length: float, degrees: float) -> Image:
+    size = int(length) + 3 | 1
+    kernel = np.zeros((size, size), np.uint8)
+    reach = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]) * length / 2
+    start, end = (tuple(int(v) for v in (size // 2 + way * reach) * 16) for way in (-1, 1))
+    cv2.line(kernel, start, end, 255, 1, cv2.LINE_AA, 4)
+    return cv2.filter2D(pixels, -1, kernel.astype(np.float32) / kernel.sum())
+
+
+def between_centres(matrix: Floats) -> Floats:
+    """Our coordinates count from pixel corners, and those of OpenCV's warps from pixel centres."""
+    return np.asarray(placement(-0.5, -0.5) @ matrix @ placement(0.5, 0.5))
+
+
+def rectangle(left: float, top: float, right: float, bottom: float) -> Floats:
+    """Its corners, clockwise from the top left."""
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
+
+
+def corners_of(image: Image) -> Floats:
+    return rectangle(0, 0, *image.shape[1::-1])
+
+
+def homography(corners: Floats, quad: ArrayLike) -> Floats:
+    return np.asarray(cv2.getPerspectiveTransform(corners.astype(np.float32), np.array(quad, np.float32)))
+
+
+def warp(sprite: Image, matrix: Floats, canvas: Image, pad: int = 5) -> tuple[Image, int, int] | None:
+    """A sprite as a homography puts it on a canvas, without aliasing, and its left and top there. None if it misses."""
+    quad = project(matrix, corners_of(sprite))
+    left, top = np.maximum(np.floor(quad.min(0)).astype(int) - pad, 0).tolist()
+    right, bottom = np.minimum(np.ceil(quad.max(0)).astype(int) + pad, canvas.shape[1::-1]).tolist()
+    if left >= right or top >= bottom:
+        return None
+    scale = (cv2.contourArea(quad.astype(np.float32)) / (sprite.shape[0] * sprite.shape[1])) ** 0.5
+    while scale < 0.62 and min(sprite.shape[:2]) > 8:
+        step = max(0.5, scale / 0.8)
+        smaller = cv2.resize(sprite, None, fx=step, fy=step)
+        matrix = matrix @ placement(0, 0, scale=1 / step)
+        sprite, scale = smaller, scale / step
+    local = between_centres(placement(-left, -top) @ matrix)
+    return cv2.warpPerspective(sprite, local, (right - left, bottom - top)), left, top
+
+
+def highlights(pixels: Image) -> Floats:
+    """The BGR that only a few points of a picture exceed: its white, if it shows any."""
+    sample = cv2.resize(pixels, (64, 48), interpolation=cv2.INTER_NEAREST).reshape(-1, 3)
+    return np.asarray(np.partition(sample, -8, axis=0)[-8], float)
+
+
+def with_bars(pixels: Image, width: int, height: int) -> Image:
+    """The picture with as much black at two sides as gives it the shape of that size."""
+    rows, columns = pixels.shape[:2]
+    side, top = (
+        max(0, round((rows * width / height - columns) / 2)),
+        max(0, round((columns * height / width - rows) / 2)),
+    )
+    return cv2.copyMakeBorder(pixels, top, top, side, side, cv2.BORDER_CONSTANT) if side or top else pixels

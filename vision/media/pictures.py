@@ -23,6 +23,18 @@ PIL.Image.MAX_IMAGE_PIXELS = max(PIL.Image.MAX_IMAGE_PIXELS or MAX_PIXELS, MAX_P
 warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
+def is_picture(path: Path) -> bool:
+    return path.suffix.lower() in PICTURE_SUFFIXES
+
+
+def pictures_in(folder: Path) -> list[Path]:
+    """The photos in a folder and those below it, by name, without the hidden files that macOS and others leave."""
+    found = (path for path in folder.rglob("*") if is_picture(path) and path.is_file())
+    if pictures := sorted(path for path in found if not any(p.startswith(".") for p in path.relative_to(folder).parts)):
+        return pictures
+    raise MediaError(f"{folder} holds no photos")
+
+
 def load_reduced(path: Path, enough: int | None = None, alpha: bool = False) -> tuple[Image, float]:
     """Load a picture upright, as its EXIF tag says, in BGR or, with ``alpha``, BGRA.
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from fifthcard.vision.media.arrays import Floats, Image, resize
+from fifthcard.vision.media.arrays import Floats, Image, highlights, resize
 
 INDEX, FACE, DECOY, BACK, JOKER, EDGE = range(6)
 """The kinds of mark: a corner index, the face of one of the 52 cards, a mere look-alike, a back, a joker, and
@@ -38,9 +38,7 @@ CROPS = {INDEX: INDEX_CROP, FACE: FACE_CROP, EDGE: FAN_CROP}
 
 def white_balanced(pixels: Image) -> Image:
     """Scale each colour until its highlights are near white, which undoes dim light and coloured lamps."""
-    sample = cv2.resize(pixels, (64, 48), interpolation=cv2.INTER_NEAREST).reshape(-1, 3)
-    highlights = np.partition(sample, -8, axis=0)[-8]
-    gains = np.clip(_WHITE / np.maximum(highlights, 1), 1, _MOST_GAIN)
+    gains = np.clip(_WHITE / np.maximum(highlights(pixels), 1), 1, _MOST_GAIN)
     return cv2.transform(pixels, np.diag(gains)) if gains.max() > 1.15 else pixels
 
 

@@ -1,6 +1,7 @@
 """What a recogniser reports about one picture."""
 
 import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -62,6 +63,9 @@ class SeenCard:
     def scaled(self, factor: float) -> "SeenCard":
         quad, indices = (tuple((x * factor, y * factor) for x, y in points) for points in (self.quad, self.indices))
         return replace(self, quad=quad, indices=indices)
+
+    def moved_to(self, corners: Iterable[Sequence[float]]) -> "SeenCard":
+        return replace(self, quad=tuple((x, y) for x, y in corners))
 
     def distance(self, other: "SeenCard") -> float:
         """From centre to centre, in card heights."""

@@ -19,6 +19,7 @@ Kind = Literal[
     "reset",
     "hint",
     "peek",
+    "audience",
     "layout",
 ]
 

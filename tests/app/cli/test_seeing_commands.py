@@ -54,7 +54,7 @@ def test_watch_prints_events_and_says_that_there_is_no_display(cli, clip):
         "shown": TRICK.split(),
         "hidden": HIDDEN,
     }
-    assert (result.status, result.err) == (0, "fifthcard: there is no display; carrying on without a window\n")
+    assert result.status == 0 and result.err.startswith("fifthcard: there is no display; carrying on without a window")
 
 
 def test_verbose_logs_the_leading_stories(cli, clip):
@@ -69,13 +69,17 @@ def test_the_end_of_a_file_concludes_and_the_recording_shows_the_answer(cli, tmp
     assert HIDDEN in join(fifthcard.read(decoded(tmp_path / "out.mp4")[-1][1]).cards)
 
 
+def test_a_reveal_just_before_the_end_is_hurried_rather_than_cut_off(cli, clip, tmp_path):
+    cli("watch", clip, "--no-window", "-o", tmp_path / "out.mp4")
+    assert HIDDEN in join(fifthcard.read(decoded(tmp_path / "out.mp4")[-1][1]).cards)
+
+
 def test_the_demo_shows_the_card_that_it_reveals(cli, tmp_path):
     reveal = json_lines(cli("demo", "--json", "--clean", "-o", tmp_path / "demo.mp4").out)[-1]
     assert str(fifthcard.decode(reveal["shown"])) == reveal["hidden"]
-    assert {str(card) for card in fifthcard.read(decoded(tmp_path / "demo.mp4")[-1][1]).cards} == {
-        *reveal["shown"],
-        reveal["hidden"],
-    }
+    first, *_, last = (fifthcard.read(pixels) for _, pixels in decoded(tmp_path / "demo.mp4")[::100])
+    assert join(last.cards).split() == [*reveal["shown"], reveal["hidden"]]
+    assert last.seen[4].distance(first.backs[0]) < 0.02
 
 
 def test_the_program_as_assistant(cli, tmp_path):

@@ -1,5 +1,4 @@
 import contextlib
-import http.client
 import socket
 import time
 from types import SimpleNamespace
@@ -13,16 +12,9 @@ from fifthcard.vision.trick.commands import Command
 from fifthcard.vision.trick.events import Event
 from fifthcard.web import peek
 from fifthcard.web.peek import PeekServer
-from support import Stream, Watching, dealing
+from support import Stream, Watching, dealing, request
 
 SPEECH = "window.said = []; speechSynthesis.speak = utterance => said.push(utterance.text)"
-
-
-def request(url, method="GET"):
-    parts = urlsplit(url)
-    connection = http.client.HTTPConnection(parts.netloc, timeout=10)
-    connection.request(method, f"{parts.path}?{parts.query}")
-    return connection.getresponse()
 
 
 @pytest.mark.slow
@@ -82,7 +74,7 @@ def test_without_the_token_there_is_nothing():
         for method, path in [("GET", "/"), ("GET", "/events"), ("POST", "/undo"), ("GET", "/other")]:
             for query in ("", "token=", token[:-1], "token=%C3%A9"):
                 response = request(f"{base}{path}?{query}", method)
-                assert (response.status, response.read()) == (403, b"")
+                assert (response.status, b"out of date" in response.read()) == (403, True)
         assert request(f"{base}/quit?{token}", "POST").status == 404
         assert request(f"{base}/undo?{token}", "POST").status == 204
         assert request(f"{base}/set-2-7H?{token}", "POST").status == 204

@@ -12,7 +12,7 @@ from fifthcard.datasets.rendering.art import Art, load_art
 from fifthcard.datasets.rendering.canvas import Canvas
 from fifthcard.datasets.rendering.scenes import render_scene, render_tiles
 from fifthcard.datasets.rendering.scripts import CASES, random_script
-from fifthcard.vision.drawing.faces import draw_back
+from fifthcard.vision.drawing.house_deck import house_back
 from fifthcard.vision.media.arrays import placement
 from fifthcard.vision.recognition.inputs import BACK, INDEX
 from support import cards, face
@@ -47,7 +47,7 @@ def test_marks_lie_on_their_ink_also_when_mirrored(degrees):
 
 def test_covered_cards_and_backs_are_not_labelled():
     canvas = Canvas(np.zeros((300, 600, 3), np.uint8))
-    for sprite, x in ((face("2C"), 100), (face("3C"), 100), (draw_back(200), 400)):
+    for sprite, x in ((face("2C"), 100), (face("3C"), 100), (house_back(200), 400)):
         canvas.lay(sprite, placement(x, 150, 0, 200))
     assert tuple(canvas.legible()) == cards("3C")
     assert (canvas.marks()["kind"] == BACK).sum() == 1

@@ -10,7 +10,8 @@ from fifthcard.datasets.rendering.art import Art
 from fifthcard.datasets.rendering.artwork import smudged
 from fifthcard.datasets.rendering.others import random_back, random_joker, random_lookalike
 from fifthcard.datasets.rendering.scenes import spread
-from fifthcard.vision.drawing.faces import blank, draw_back, draw_face, house_design, indexed
+from fifthcard.vision.drawing.faces import blank, draw_face, indexed
+from fifthcard.vision.drawing.house_deck import house_back, house_design
 from fifthcard.vision.media.arrays import placement
 from support import HIDDEN, TRICK, cards, face, photo
 
@@ -33,7 +34,7 @@ SCENES = {
     "overlapped": photo(TRICK, poses=spread("row", 4, 0.25)),
     "upside down": photo(TRICK, poses=[pose @ placement(0, 0, 180) for pose in spread("row", 4, 0.8)]),
     "fan": photo(TRICK, poses=spread("fan", 4, 18), height=330),
-    "beside a back": photo([*map(face, TRICK.split()), draw_back(400)]),
+    "beside a back": photo([*map(face, TRICK.split()), house_back(400)]),
     "mirrored": cv2.flip(photo(TRICK), 1),
     "monochrome": cv2.cvtColor(cv2.cvtColor(photo(TRICK), cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR),
     "dim": photo(TRICK) // 6,
