@@ -11,7 +11,7 @@ from fifthcard.core import conventions
 from fifthcard.core.cards import Card
 from fifthcard.core.conventions import Convention, Layout
 from fifthcard.core.errors import MediaError
-from fifthcard.settings import active_convention
+from fifthcard.settings import PageOptions, active_convention
 
 if TYPE_CHECKING:
     from fifthcard.vision.media.arrays import Image
@@ -65,14 +65,19 @@ def watch(
     letters: str | None = None,
     model: str | Path | None = None,
 ) -> Iterator[Event]:
-    """The events of a camera, a video file or a stream, as they happen.
+    """The events of a camera, a video file, a stream, a ``browser`` or a ``phone``, as they happen.
 
     Args:
         order: ``auto``, ``time``, ``left`` or ``right``. The other options are those of ``read``.
     """
-    from fifthcard.vision.media.sources import open_source
+    from fifthcard.connections import connect
     from fifthcard.vision.pipeline import Pipeline
 
     chosen = active_convention(convention).changed(order=order)
-    with contextlib.closing(open_source(source)) as opened:
-        yield from Pipeline(chosen, letters=letters, model=model).events(opened.frames())
+    pipeline = Pipeline(chosen, letters=letters, model=model)
+    with contextlib.ExitStack() as stack:
+        connection = connect(stack, source, PageOptions(), pipeline.commands.put)
+        yield from connection.addresses
+        for event in pipeline.events(connection.source.frames()):
+            connection.publish(event)
+            yield event

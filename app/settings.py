@@ -1,13 +1,27 @@
-"""Where the user's things are kept, and the saved default convention: a small TOML file."""
+"""The user's settings: the pages' options, where things are kept, and the saved default convention."""
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from fifthcard.core.conventions import Convention, preset
 from fifthcard.core.errors import ConventionError
 from fifthcard.core.files import replacing
 
 _FORMAT = 1
+
+PAGE_CAMERAS = ("browser", "phone")
+"""The sources that are a web page."""
+
+
+class PageOptions(NamedTuple):
+    """The options for the magician's pages. With ``open_browser``, the source ``browser`` starts one."""
+
+    peek: bool = False
+    lan: bool = False
+    host: str | None = None
+    port: int | None = None
+    open_browser: bool = True
 
 
 def settings_path() -> Path:

@@ -1,6 +1,5 @@
 """Runs a source through the pipeline, and hands every step to the terminal, the window, the file and the peek page."""
 
-import json
 import logging
 import signal
 import sys
@@ -15,9 +14,12 @@ import cv2
 from tqdm import tqdm
 
 from fifthcard.audience import AudiencePicture
+from fifthcard.connections import Connection, connect
 from fifthcard.core.conventions import Convention
 from fifthcard.keys import HELP
 from fifthcard.own_deck import OwnDeck
+from fifthcard.settings import PageOptions
+from fifthcard.terminal import say
 from fifthcard.vision.drawing.overlay import Overlay
 from fifthcard.vision.media.live import Live
 from fifthcard.vision.media.parallel import ahead
@@ -46,9 +48,6 @@ class ShowOptions:
     audience: bool = False
     audience_port: int | None = None
     verbose: bool = False
-    peek: bool = False
-    lan: bool = False
-    port: int | None = None
     letters: str | None = None
     model: Path | None = None
     assist: bool = False
@@ -93,19 +92,20 @@ def _converted(step: Step) -> Step:
     return step
 
 
-def _say(event: Event, as_json: bool) -> None:
-    with tqdm.external_write_mode():
-        click.echo(json.dumps(event.as_json()) if as_json else f"{event.time:6.1f} s  {event}")
-
-
 class _Outputs:
     """Whichever of the terminal, the file, the window and the peek page the options ask for. ``stack`` closes them."""
 
     def __init__(
-        self, stack: ExitStack, source: Source, overlay: Overlay, send: Callable[[Command], None], options: ShowOptions
+        self,
+        stack: ExitStack,
+        connection: Connection,
+        overlay: Overlay,
+        send: Callable[[Command], None],
+        options: ShowOptions,
     ) -> None:
-        self._source, self._as_json = source, options.as_json
-        self._writer = self._window = self._page = None
+        source = self._source = connection.source
+        self._connection, self._as_json = connection, options.as_json
+        self._writer = self._window = None
         if options.output:
             writer = VideoWriter(options.output, source.rate, source.sound, source.origin, source.live)
             self._writer = stack.enter_context(writer)
@@ -113,19 +113,15 @@ class _Outputs:
         if not (options.no_window or no_display):
             title = "fifthcard" if options.clean else f"fifthcard: {HELP}"  # An audience can read a title.
             self._window = stack.enter_context(closing(Window(send, title, options.full_screen)))
-        if options.peek or options.lan:
-            from fifthcard.web.peek import PeekServer
-
-            self._page = stack.enter_context(closing(PeekServer(send, options.lan, options.port)))
-            _say(Event("peek", 0.0, url=self._page.url), options.as_json)
-            self._page.print_code(sys.stderr)
+        for event in connection.addresses:
+            say(event, options.as_json)
         audience = None
         if options.audience or no_display:
             from fifthcard.web.audience import AudiencePage
 
             audience = stack.enter_context(closing(AudiencePage(options.audience_port)))
             if options.audience:
-                _say(Event("audience", 0.0, url=audience.url), options.as_json)
+                say(Event("audience", 0.0, url=audience.url), options.as_json)
             else:
                 click.echo(f"fifthcard: {no_display}; carrying on without a window, at {audience.url}", err=True)
         self._picture = AudiencePicture(overlay, source, self._window, audience, self._writer, not options.audience)
@@ -136,7 +132,7 @@ class _Outputs:
     @property
     def only_recording(self) -> bool:
         """Whether a file is being written with nobody watching or sending commands."""
-        return self._writer is not None and not (self._picture.watched or self._page or self._source.live)
+        return self._writer is not None and not (self._picture.watched or self._connection.remote or self._source.live)
 
     @property
     def closed(self) -> bool:
@@ -144,9 +140,8 @@ class _Outputs:
 
     def show(self, step: Step) -> None:
         for event in step.events:
-            if self._page:
-                self._page.publish(event)
-            _say(event, self._as_json)
+            self._connection.publish(event)
+            say(event, self._as_json)
         self._picture.show(step)
         if step.frame and self._source.duration:
             self._bar.update(min(step.frame.time, self._source.duration) - self._bar.n)
@@ -157,23 +152,23 @@ class _Outputs:
         self._picture.finish()
 
 
-def perform(open_source: Callable[[], Source], convention: Convention, options: ShowOptions) -> None:
+def perform(source: str | Source, convention: Convention, options: ShowOptions, pages: PageOptions) -> None:
     """Watch a source until it ends or the user stops."""
     cv2.setNumThreads(1)  # Frames are small jobs, and idle workers spin.
     on_cue = options.reveal == "cue"
     with ExitStack() as stack:
         if options.verbose:
             stack.enter_context(_logging_stories())
-        source = stack.enter_context(closing(open_source()))
-        if isinstance(source, Live) and source.name.startswith("camera"):
-            click.echo("fifthcard: {} gives {}x{}".format(source.name, *source.size), err=True)
         pipeline = Pipeline(
             convention, letters=options.letters, model=options.model, on_cue=on_cue, assist=options.assist
         )
         overlay = Overlay(convention.name, options.clean, on_cue, OwnDeck().pictures())
-        outputs = _Outputs(stack, source, overlay, pipeline.commands.put, options)
+        connection = connect(stack, source, pages, pipeline.commands.put)
+        if isinstance(opened := connection.source, Live) and opened.name.startswith("camera"):
+            click.echo("fifthcard: {} gives {}x{}".format(opened.name, *opened.size), err=True)
+        outputs = _Outputs(stack, connection, overlay, pipeline.commands.put, options)
         stop = stack.enter_context(_interruptions())
-        steps = pipeline.run(source.frames())
+        steps = pipeline.run(opened.frames())
         if outputs.only_recording:
             steps = stack.enter_context(closing(ahead(map(_converted, steps), _STEPS_AHEAD)))
         for step in steps:

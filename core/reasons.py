@@ -8,6 +8,7 @@ class Code(StrEnum):
     TOO_FAR = auto()
     TOO_BLURRED = auto()
     CAMERA_LOST = auto()
+    CAMERA_AWAITED = auto()
     IMPOSSIBLE_ROW = auto()
     AMBIGUOUS_LETTER = auto()
     UNREADABLE = auto()
@@ -30,12 +31,15 @@ class Code(StrEnum):
     READING_FROM_RIGHT = auto()
 
 
+NO_PICTURE = (Code.CAMERA_LOST, Code.CAMERA_AWAITED)
+
 # A photo's reasons, and that for a fifth card that differs, name the particular cards instead.
 WORDS = {
     Code.TOO_DARK: "too dark: add light",
     Code.TOO_FAR: "too far: bring the cards closer",
     Code.TOO_BLURRED: "too blurred: hold the cards still, a little farther from the lens",
     Code.CAMERA_LOST: "camera lost: trying again",
+    Code.CAMERA_AWAITED: "waiting for the camera: open its page",
     Code.IMPOSSIBLE_ROW: "impossible row: it names a card that is showing; check the order and the convention",
     Code.AMBIGUOUS_LETTER: "a V is a jack in French decks and a queen in Dutch ones; give --letters",
     Code.UNREADABLE: "a card could not be read: show it again after the fourth",
@@ -44,12 +48,12 @@ WORDS = {
     Code.TOO_MANY_CARDS: "more than four cards: clear the view and show four",
     Code.CARD_TWICE: "that card is in another slot",
     Code.NO_CLEAR_ORDER: "no clear order: show the cards one at a time, or together in one row",
-    Code.UNCLEAR_DIRECTION: "the row could be read from either end: lay it again, or press T to read it as it lies",
+    Code.UNCLEAR_DIRECTION: "the row could be read from either end: lay it again, or read the table afresh (T)",
     Code.TWO_READINGS: "the cards can be read in two ways: pause, and show the four again",
     Code.MORE_MAY_COME: "waiting, in case another card follows",
     Code.TRICK_OVER: "trick over",
     Code.NEW_TRICK: "new trick",
-    Code.CARDS_IGNORED: "the cards in view are ignored: press T to read them afresh",
+    Code.CARDS_IGNORED: "the cards in view are ignored: read the table afresh (T) to use them",
     Code.EMPTY_SLOT: "there is no card in that slot",
     Code.READING_FROM_LEFT: "rows now read from the left",
     Code.READING_FROM_RIGHT: "rows now read from the right",

@@ -62,11 +62,16 @@ def program():
 
 
 @pytest.fixture
-def browser(program):
+def launch(program):
+    """Starts Chromium with more arguments."""
     from playwright.sync_api import sync_playwright
 
     path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=path, args=["--disable-quic", "--disable-sync"])
-        yield launched
-        launched.close()
+        quiet = ["--disable-quic", "--disable-sync"]
+        yield lambda *arguments: playwright.chromium.launch(executable_path=path, args=[*quiet, *arguments])
+
+
+@pytest.fixture
+def browser(launch):
+    return launch()

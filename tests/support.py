@@ -98,10 +98,10 @@ def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
-def request(url, method="GET"):
+def request(url, method="GET", body=None, headers=()):
     parts = urlsplit(url)
     connection = http.client.HTTPConnection(parts.netloc, timeout=10)
-    connection.request(method, f"{parts.path}?{parts.query}")
+    connection.request(method, f"{parts.path}?{parts.query}", body, dict(headers))
     return connection.getresponse()
 
 
@@ -159,9 +159,9 @@ class Stream:
 class Watching:
     """A running ``fifthcard watch --json``, whose events can be waited for."""
 
-    def __init__(self, *arguments, env=None):
+    def __init__(self, *arguments, env=None, command="watch"):
         self.process = subprocess.Popen(
-            [*COMMAND, "watch", *map(str, arguments), "--json"],
+            [*COMMAND, command, *map(str, arguments), "--json"],
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

@@ -73,7 +73,7 @@ class Pipeline:
         self._video = VideoRecogniser(load_recogniser(model, VIDEO_THREADS), letters)
         self._role = Assistant(convention) if assist else Performance(convention, on_cue)
         self._hints = Hints()
-        self._time = 0.0
+        self._time, self._no_picture = 0.0, Code.CAMERA_AWAITED
 
     def run(self, frames: Iterable[Frame | None]) -> Iterator[Step]:
         """A step for each frame and, if the source ends on an unfinished thought, one more without a frame."""
@@ -90,10 +90,10 @@ class Pipeline:
             events += self._role.command(self._time, self.commands.get())
         self._hints.note(events)
         if frame:
-            self._time = frame.time
+            self._time, self._no_picture = frame.time, Code.CAMERA_LOST
             if frame.outage:
                 self._role.interrupt(frame.outage)
             if self._video.update(frame):
                 events += self._role.update(frame.time, self._video.view)
-        events += self._hints.update(self._time, self._video.trouble if frame else Code.CAMERA_LOST)
+        events += self._hints.update(self._time, self._video.trouble if frame else self._no_picture)
         return Step(frame, self._video.view, events)

@@ -7,12 +7,12 @@ from typing import Any
 import click
 
 from fifthcard.cli.looking import outputs
-from fifthcard.cli.options import choice, protect, seeing, with_convention
+from fifthcard.cli.options import choice, protect, seeing, with_convention, with_pages
 from fifthcard.core.cards import Card, distinct, join, parse_cards
 from fifthcard.core.conventions import PRESETS, Convention, Layout
 from fifthcard.core.errors import CardError, ConventionError
 from fifthcard.core.explanations import crib, summary
-from fifthcard.settings import save_convention
+from fifthcard.settings import PageOptions, save_convention
 
 
 def _examples(words: tuple[str, ...]) -> list[Layout]:
@@ -76,25 +76,31 @@ def convention(examples: tuple[str, ...], save: bool, convention: Convention) ->
 @click.option("--rounds", type=click.IntRange(1), default=10, show_default=True, help="How many questions.")
 @click.option("--seed", type=int, help="Deal the same cards again.")
 @outputs
+@with_pages
 @seeing
 @with_convention
 def practice(
-    source: str | None, role: str, rounds: int, seed: int | None, convention: Convention, **settings: Any
+    source: str | None,
+    role: str,
+    rounds: int,
+    seed: int | None,
+    convention: Convention,
+    pages: PageOptions,
+    **settings: Any,
 ) -> None:
     """Drill both roles, or let the program be your assistant.
 
-    With a SOURCE (a camera's number such as 0, a video or a URL), show it five cards: it says which to hide and how
-    to order the rest.
+    With a SOURCE (a camera's number such as 0, 'phone', or any other that 'watch' takes), show it five cards: it
+    says which to hide and how to order the rest.
     """
     if source is None:
         from fifthcard.practice import drill
 
-        if any(settings.values()):
+        if any(settings.values()) or pages.peek or pages.lan:
             raise click.UsageError("the options for video need a SOURCE, such as 0 for the camera")
         drill(convention, role, rounds, random.Random(seed))
         return
     from fifthcard.show import ShowOptions, perform
-    from fifthcard.vision.media.sources import open_source
 
     protect(filter(None, [settings["output"]]), [Path(source), Path(source.removeprefix("file://"))])
-    perform(lambda: open_source(source), convention, ShowOptions(**settings, assist=True))
+    perform(source, convention, ShowOptions(**settings, assist=True), pages)

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fifthcard.cli.options import PATH, as_json, choice, options, protect, seeing, with_convention
+from fifthcard.cli.options import PATH, PORT, as_json, choice, options, protect, seeing, with_convention, with_pages
 from fifthcard.core.cards import join
 from fifthcard.core.conventions import CHOICES, Convention
 from fifthcard.core.errors import MediaError
 from fifthcard.core.reasons import Code
+from fifthcard.settings import PageOptions
 
 if TYPE_CHECKING:
     from fifthcard.vision.trick.reading import Reading
 
-_PORT = click.IntRange(0, 65535)
 outputs = options(
     click.option("--output", "-o", type=PATH, help="Also record the picture, as H.264, to this .mp4 file."),
     as_json,
@@ -28,11 +28,9 @@ _staging = options(
     click.option("--clean", is_flag=True, help="Draw only the answer, for a projector or OBS."),
     click.option("--full-screen", "--fullscreen", "full_screen", is_flag=True, help="Start in full screen."),
     click.option("--audience", is_flag=True, help="Serve the picture on this computer, for OBS or a browser."),
-    click.option("--audience-port", type=_PORT, help="Its port. [default: 8766, or any that is free]"),
+    click.option("--audience-port", type=PORT, help="Its port. [default: 8766, or any that is free]"),
     click.option("--verbose", "-v", is_flag=True, help="Log the leading stories, and so why it reveals or waits."),
-    click.option("--peek", is_flag=True, help="Serve the magician's secret page on this computer."),
-    click.option("--lan", is_flag=True, help="Serve that page on the local network, for a phone."),
-    click.option("--port", type=_PORT, help="The page's port. [default: 8765, or any that is free]"),
+    with_pages,
 )
 
 
@@ -46,26 +44,26 @@ _staging = options(
 )
 @seeing
 @with_convention
-def watch(source: str, convention: Convention, **settings: Any) -> None:
+def watch(source: str, convention: Convention, pages: PageOptions, **settings: Any) -> None:
     """Watch a performance and reveal the fifth card.
 
-    SOURCE is a camera's number (the default is 0), a video file or a stream's URL.
+    SOURCE is a camera's number (the default is 0), a video file, a stream's URL, 'browser' for this computer's
+    camera through a web page, or 'phone'.
 
     Keys: U undo, N new trick, T read the table afresh, R reverse the row, S 2 3 swap two slots, E 2 Q H enter a
     slot's card, Space, Right or Page Down cue, F full screen, Q quit.
     """
     from fifthcard.show import ShowOptions, perform
-    from fifthcard.vision.media.sources import open_source
 
     protect(filter(None, [settings["output"]]), [Path(source), Path(source.removeprefix("file://"))])
-    perform(lambda: open_source(source), convention, ShowOptions(**settings))
+    perform(source, convention, ShowOptions(**settings), pages)
 
 
 @click.command()
 @_staging
 @click.option("--seed", type=click.IntRange(0), default=8, help="Picks the cards.")
 @with_convention
-def demo(seed: int, convention: Convention, **settings: Any) -> None:
+def demo(seed: int, convention: Convention, pages: PageOptions, **settings: Any) -> None:
     """Render a performance and watch it, with no camera or cards."""
     from fifthcard.datasets.rendering.film import Film
     from fifthcard.datasets.rendering.scripts import demo_script
@@ -74,7 +72,7 @@ def demo(seed: int, convention: Convention, **settings: Any) -> None:
 
     script = demo_script(seed, convention)
     frames = Film(script, seed, None, (1280, 720)).frames()
-    perform(lambda: Drawn(frames, script.duration), convention, ShowOptions(**settings))
+    perform(Drawn(frames, script.duration), convention, ShowOptions(**settings), pages)
 
 
 def _copies(images: tuple[Path, ...], output: Path | None) -> dict[Path, Path]:

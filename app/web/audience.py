@@ -22,9 +22,9 @@ class AudiencePage:
         self._pixels: Image | None = None
         self._encoded: bytes | None = None
         self._number, self._asked_at, self._change = 0, -math.inf, Change()
-        token, routes = token_for("audience"), [web.get("/", self._page), web.get("/frame", self._frame)]
-        self._server = Server(listen("127.0.0.1", port, _PORT), {token: routes})
-        self.url = f"{self._server.origin}/?token={token}"
+        routes = [web.get("/", self._page), web.get("/frame", self._frame)]
+        self._server = Server(listen("127.0.0.1", port, _PORT), routes, token_for("audience"))
+        self.url = self._server.url()
 
     @property
     def watched(self) -> bool:

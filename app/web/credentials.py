@@ -25,6 +25,12 @@ def write_private(path: Path, content: bytes) -> None:
         file.write(content)
 
 
+def renew() -> None:
+    """Lock out every phone and page that has had an address."""
+    for path in (private_folder() / "secret", *private_folder().glob("*.pem")):
+        path.unlink(missing_ok=True)
+
+
 def token_for(page: str) -> str:
     """No page's token tells anything of another's."""
     path = private_folder() / "secret"

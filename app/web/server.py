@@ -3,11 +3,12 @@
 import asyncio
 import contextlib
 import errno
+import logging
 import secrets
 import socket
 import ssl
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from aiohttp import web
@@ -15,6 +16,9 @@ from aiohttp.typedefs import Handler
 
 from fifthcard.core.errors import MediaError
 
+_log = logging.getLogger(__name__)
+_log.addHandler(logging.NullHandler())  # What a stray client gets wrong is no news for a performer.
+_log.propagate = False
 HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
@@ -24,11 +28,10 @@ HEADERS = {
 }
 
 
-def page(name: str) -> web.Response:
-    """The HTML file of that name beside this one."""
-    return web.Response(
-        text=Path(__file__).with_name(name).read_text("utf-8"), content_type="text/html", headers=HEADERS
-    )
+def page(*names: str) -> web.Response:
+    """The HTML files of these names beside this one, one after another."""
+    text = "".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
+    return web.Response(text=text, content_type="text/html", headers=HEADERS)
 
 
 def listen(host: str, port: int | None, usual_port: int) -> socket.socket:
@@ -46,20 +49,32 @@ class Server:
     """Serves from the moment it is made.
 
     Args:
-        routes: By the token that opens them.
+        token: What opens the routes.
+        most_bytes: The size limit of a request's body.
     """
 
     def __init__(
-        self, listener: socket.socket, routes: Mapping[str, Sequence[web.RouteDef]], tls: ssl.SSLContext | None = None
+        self,
+        listener: socket.socket,
+        routes: Sequence[web.RouteDef],
+        token: str,
+        tls: ssl.SSLContext | None = None,
+        most_bytes: int = 1024,
     ) -> None:
-        self.origin = "{}://{}:{}".format("https" if tls else "http", *listener.getsockname())
-        app = web.Application(middlewares=[self._guard])
-        self._tokens = {route: token for token, group in routes.items() for route in app.add_routes(group)}
-        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1, handler_cancellation=True)
+        self._token = token
+        self._origin = "{}://{}:{}".format("https" if tls else "http", *listener.getsockname())
+        app = web.Application(middlewares=[self._guard], client_max_size=most_bytes + 1)
+        app.add_routes(routes)
+        self._runner = web.AppRunner(
+            app, access_log=None, logger=_log, auto_decompress=False, shutdown_timeout=0.1, handler_cancellation=True
+        )
         self.loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self.loop.run_forever, daemon=True)
         self._thread.start()
         asyncio.run_coroutine_threadsafe(self._start(listener, tls), self.loop).result()
+
+    def url(self, path: str = "/") -> str:
+        return f"{self._origin}{path}?token={self._token}"
 
     async def _start(self, listener: socket.socket, tls: ssl.SSLContext | None) -> None:
         await self._runner.setup()
@@ -67,8 +82,7 @@ class Server:
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        wanted, given = self._tokens.get(request.match_info.route), request.query.get("token", "")
-        if wanted is None or not secrets.compare_digest(given.encode(errors="replace"), wanted.encode()):
+        if not secrets.compare_digest(request.query.get("token", "").encode(errors="replace"), self._token.encode()):
             refusal = page("refused.html")
             refusal.set_status(403)
             return refusal

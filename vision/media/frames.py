@@ -30,6 +30,7 @@ class Frame:
         thumbnail: A grey copy of size ``THUMBNAIL``, for telling whether anything has moved.
         sound: The packets of sound that came just before it.
         outage: The seconds for which a live source was lost just before it, which ``time`` does not count.
+        captured: When it was taken, in seconds by the camera's own clock, if that is known.
     """
 
     time: float
@@ -37,6 +38,7 @@ class Frame:
     _convert: Callable[[], Image]
     sound: list[Any] = field(default_factory=list)
     outage: float = 0.0
+    captured: float | None = None
 
     @classmethod
     def of(cls, pixels: Image, time: float = 0.0) -> "Frame":

@@ -1,4 +1,4 @@
-"""Sources that give only their newest frame: cameras and streams."""
+"""Cameras and streams."""
 
 import contextlib
 import logging
@@ -17,36 +17,28 @@ from av.container import InputContainer
 
 from fifthcard.core.errors import MediaError
 from fifthcard.vision.media.containers import STREAM_OPTIONS, open_container, redacted
+from fifthcard.vision.media.feed import Feed
 from fifthcard.vision.media.frames import Frame, Unpacker
 
 _log = logging.getLogger(__name__)
-_LOST_AFTER = 1.0  # Seconds without a frame.
-_FLOWING_FOR = 0.15  # Seconds for which frames must come before a lost source counts as back.
 _ADVICE = {
     "darwin": "allow it in System Settings > Privacy & Security > Camera",
     "win32": "allow it in Settings > Privacy & security > Camera",
 }
 
 
-class Live:
-    """A camera or stream. Only the newest frame is given, and None every so often while the source is lost.
-
-    Time stands still while it is lost, and the next frame says for how long that was.
-    """
-
-    live, sound, origin, rate, duration = True, None, 0.0, 30.0, None
+class Live(Feed):
+    """A camera or stream, which a thread reads and connects to again when it fails."""
 
     def __init__(self, name: str, connect: Callable[[], Generator[Frame, None, None]], patience: float) -> None:
-        self.name, self._connect, self._patience = name, connect, patience
-        self._feed = connect()  # Here, since macOS asks for permission only on the main thread.
-        self._newest: Frame | None = next(self._feed, None)
-        if self._newest is None:
+        super().__init__(name, patience)
+        self._connect = connect
+        self._connection = connect()  # Here, since macOS asks for permission only on the main thread.
+        if (first := next(self._connection, None)) is None:
             raise MediaError(f"{name} gives no picture")
-        self.size = self._newest.pixels.shape[1::-1]
-        self._arrival, self._stop = threading.Condition(), threading.Event()
-        self._thread = threading.Thread(target=self._pump, daemon=True)
-        self._failure: Exception | None = None
-        self.dropped = 0
+        self.size = first.pixels.shape[1::-1]
+        self.put(first)
+        self._stop, self._thread = threading.Event(), threading.Thread(target=self._pump, daemon=True)
 
     def _pump(self) -> None:
         """Reconnect after a fault of the device or the network, and hand any other failure to the reader."""
@@ -56,50 +48,26 @@ class Live:
             except (MediaError, av.FFmpegError, cv2.error) as error:
                 _log.debug("%s failed with %s; reconnecting", self.name, type(error).__name__)
             except Exception as error:
-                self._failure = error
+                self.failure = error
                 return
             self._stop.wait(0.3)
-            self._feed = self._connect()
+            self._connection = self._connect()
 
     def _receive(self) -> None:
-        with contextlib.closing(self._feed):
-            for frame in self._feed:
-                with self._arrival:
-                    self.dropped += self._newest is not None
-                    self._newest = frame
-                    self._arrival.notify()
+        with contextlib.closing(self._connection):
+            for frame in self._connection:
+                self.put(frame)
                 if self._stop.is_set():
                     return
 
     def frames(self) -> Generator[Frame | None, None, None]:
         self._thread.start()
-        time, last, returning = 0.0, clock.monotonic(), list[float]()
-        while True:
-            with self._arrival:
-                self._arrival.wait_for(lambda: self._newest, 0.1)
-                frame, self._newest = self._newest, None
-            now = clock.monotonic()
-            silence = now - last
-            if frame and silence >= _LOST_AFTER:
-                # A decoder gives up its last frames when a stream dies, which is no sign of life.
-                returning = [*(moment for moment in returning if now - moment < _LOST_AFTER), now]
-                frame = frame if now - returning[0] >= _FLOWING_FOR else None
-            if frame:
-                frame.outage = silence if silence >= _LOST_AFTER else 0.0
-                time += 0.1 if frame.outage else silence
-                frame.time, last = time, now
-                yield frame
-            elif self._failure:
-                raise self._failure
-            elif silence > self._patience:
-                raise MediaError(f"{self.name} was lost, and did not come back within {self._patience:.0f} s")
-            elif silence >= _LOST_AFTER:
-                yield None
+        yield from super().frames()
 
     def close(self) -> None:
         self._stop.set()
         if self._thread.ident is None:
-            self._feed.close()
+            self._connection.close()
         else:
             self._thread.join(5)
 

@@ -1,5 +1,7 @@
 """The one place where picture files become pixels and back."""
 
+import io
+import struct
 import warnings
 from pathlib import Path
 
@@ -7,6 +9,7 @@ import cv2
 import numpy as np
 import PIL.Image
 import PIL.ImageOps
+import PIL.JpegImagePlugin
 from pillow_heif import register_heif_opener
 
 from fifthcard.core.errors import MediaError
@@ -90,5 +93,15 @@ def jpeg(pixels: Image, quality: int) -> bytes:
     return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
+def jpeg_size(data: bytes) -> tuple[int, int]:
+    """Width and height, from the header alone."""
+    try:
+        return PIL.JpegImagePlugin.JpegImageFile(io.BytesIO(data)).size
+    except (OSError, SyntaxError, ValueError, struct.error):
+        raise MediaError("not a JPEG picture") from None
+
+
 def from_jpeg(data: bytes | Image) -> Image:
-    return np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR))
+    if (pixels := cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)) is None:
+        raise MediaError("the JPEG picture is damaged")
+    return pixels

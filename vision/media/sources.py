@@ -5,12 +5,13 @@ from pathlib import Path
 
 from fifthcard.core.errors import MediaError
 from fifthcard.vision.media.containers import STREAM_OPTIONS, open_container, redacted
+from fifthcard.vision.media.feed import Feed
 from fifthcard.vision.media.live import Live, camera_frames, stream_frames
 from fifthcard.vision.media.recordings import Drawn, Recording
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
-Source = Recording | Live | Drawn
+Source = Recording | Feed | Drawn
 
 
 def open_source(source: str | int | Path) -> Source:

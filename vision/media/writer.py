@@ -13,7 +13,7 @@ import av
 import numpy as np
 
 from fifthcard.core.errors import MediaError
-from fifthcard.vision.media.arrays import Image, resize
+from fifthcard.vision.media.arrays import Image, resize, with_bars
 
 ENCODER_OPTIONS = {"preset": "veryfast", "crf": "21", "bf": "0", "g": "60"}
 _FORMATS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov"}
@@ -84,7 +84,8 @@ class VideoWriter:
             self._file = self._file or self._begin(width, height)
             if width % 2 or height % 2:
                 pixels = cv2.copyMakeBorder(pixels, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
-            fitting = resize(pixels, self._video.width, self._video.height)  # A stream may come back at another size.
+            size = self._video.width, self._video.height
+            fitting = resize(with_bars(pixels, *size), *size)  # A phone may be turned in the middle of a show.
             planes = np.asarray(cv2.cvtColor(fitting, cv2.COLOR_BGR2YUV_I420), np.uint8)
             picture = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
             self._tick = max(self._tick + 1, round(time / _TICK))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from fifthcard.core.cards import Card
-from fifthcard.core.reasons import Code
+from fifthcard.core.reasons import NO_PICTURE, Code
 from fifthcard.vision.trick.events import Event
 
 
@@ -16,6 +16,7 @@ class Board:
         public_since: When the audience was first allowed to see ``hidden``.
         verdict: The ``confirmed`` or ``differs`` event for the real fifth card.
         likely: The magician's private guess, before there is an answer.
+        to_hide: When the program is the assistant: the card that is not to be shown.
         lost: The source gives no frames.
         over: The slots are those of a trick that has ended.
         past: So is the answer. It stays up until the next trick's second card or, while held, until the next answer.
@@ -26,6 +27,7 @@ class Board:
     public_since: float | None = None
     verdict: Event | None = None
     likely: Card | None = None
+    to_hide: Card | None = None
     message: str | None = None
     hint: str | None = None
     lost: bool = False
@@ -52,7 +54,7 @@ class Board:
                 since = None if event.held else event.time
                 return replace(blank, slots=event.shown or (), hidden=event.hidden, public_since=since)
             case "layout":
-                return replace(blank, slots=event.shown or (), message=str(event))
+                return replace(blank, slots=event.shown or (), to_hide=event.hidden, message=str(event))
             case "cue":
                 return replace(self, public_since=event.time, past=False)
             case "withheld":
@@ -67,7 +69,7 @@ class Board:
             case "reset":
                 return replace(blank, message=event.reason if event.code is Code.NEW_TRICK else None)
             case "hint":
-                return replace(self, hint=event.reason, lost=event.code is Code.CAMERA_LOST)
+                return replace(self, hint=event.reason, lost=event.code in NO_PICTURE)
         return self
 
     def _going_on(self, slots: tuple[Card | None, ...]) -> "Board":

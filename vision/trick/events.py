@@ -20,6 +20,7 @@ Kind = Literal[
     "hint",
     "peek",
     "audience",
+    "camera",
     "layout",
 ]
 

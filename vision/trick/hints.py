@@ -1,6 +1,6 @@
 """Turns trouble that comes and goes into hints that can be read."""
 
-from fifthcard.core.reasons import WORDS, Code
+from fifthcard.core.reasons import NO_PICTURE, WORDS, Code
 from fifthcard.vision.trick.events import Event
 
 _AFTER = 0.7  # Seconds that trouble must last.
@@ -24,7 +24,7 @@ class Hints:
             self._trouble, self._trouble_since = trouble, time
         showing = self._showing
         up_to_date = showing is None if trouble is None else showing is not None and showing.code is trouble
-        urgent = Code.CAMERA_LOST in (trouble, showing and showing.code)
+        urgent = trouble in NO_PICTURE or (showing is not None and showing.code in NO_PICTURE)
         lasting = time - self._trouble_since >= _AFTER
         read = showing is None or time - showing.time >= _READING_TIME
         if up_to_date or not (urgent or (lasting and read)):
