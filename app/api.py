@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterable, Iterator
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,9 +15,11 @@ from fifthcard.core.errors import MediaError
 from fifthcard.settings import PageOptions, active_convention
 
 if TYPE_CHECKING:
+    import PIL.Image
+
+    from fifthcard.photo import Reading
     from fifthcard.vision.media.arrays import Image
     from fifthcard.vision.trick.events import Event
-    from fifthcard.vision.trick.reading import Reading
 
 
 def decode(shown: str | Iterable[Card | str], convention: Convention | str | None = None) -> Card:
@@ -35,49 +38,65 @@ def layouts(hand: str | Iterable[Card | str], convention: Convention | str | Non
 
 
 def read(
-    photo: str | Path | Image,
+    photo: str | PathLike[str] | bytes | Image | PIL.Image.Image,
     convention: Convention | str | None = None,
     *,
     letters: str | None = None,
     model: str | Path | None = None,
 ) -> Reading:
-    """The cards in a picture file or in a BGR array of uint8, and the hidden card if they form a trick.
+    """The cards in a photo, and the hidden card if they form a trick.
 
     Args:
+        photo: A file, its bytes, a Pillow image, or a grey, BGR or BGRA array of uint8.
         letters: The deck's language, which only a V needs: ``french`` or ``dutch``.
         model: A folder made by ``fifthcard train``, or 52-class Ultralytics weights.
     """
-    from fifthcard.vision.pipeline import read_file, read_pixels
+    from fifthcard.photo import Reading
+    from fifthcard.vision.media.pictures import as_bgr, load_reduced
+    from fifthcard.vision.pipeline import ENOUGH_PIXELS, read_pixels
     from fifthcard.vision.recognition.loading import load_recogniser
 
-    if isinstance(photo, str | Path):
-        return read_file(Path(photo), load_recogniser(model), active_convention(convention), letters)
-    if getattr(photo, "dtype", None) != "uint8" or photo.shape[2:] != (3,) or not photo.size:
-        raise MediaError("a photo must be a path, or a uint8 array of shape (height, width, 3) in BGR order")
-    return read_pixels(photo, load_recogniser(model), active_convention(convention), letters)
+    if isinstance(photo, str | PathLike):
+        pixels, scale = load_reduced(Path(photo), ENOUGH_PIXELS)
+    elif isinstance(photo, bytes | bytearray | memoryview):
+        pixels, scale = load_reduced(bytes(photo), ENOUGH_PIXELS)
+    else:
+        pixels, scale = as_bgr(photo), 1.0
+    chosen = active_convention(convention)
+    return Reading.of(read_pixels(pixels, load_recogniser(model), chosen, letters), pixels, scale, chosen.name)
 
 
 def watch(
-    source: str | int | Path = 0,
+    source: str | int | Path | Iterable[object] = 0,
     convention: Convention | str | None = None,
     *,
     order: str | None = None,
     letters: str | None = None,
     model: str | Path | None = None,
+    rate: float = 30,
 ) -> Iterator[Event]:
-    """The events of a camera, a video file, a stream, a ``browser`` or a ``phone``, as they happen.
+    """The events of a source, as they happen.
 
     Args:
-        order: ``auto``, ``time``, ``left`` or ``right``. The other options are those of ``read``.
+        source: Any that the command takes; or frames, each a picture in memory or ``(seconds, picture)``.
+        order: ``auto``, ``time``, ``left`` or ``right``. ``letters`` and ``model`` are those of ``read``.
+        rate: Frames a second, for those that come without their time.
     """
     from fifthcard.connections import connect
-    from fifthcard.vision.pipeline import Pipeline
+    from fifthcard.magician import Magician
 
-    chosen = active_convention(convention).changed(order=order)
-    pipeline = Pipeline(chosen, letters=letters, model=model)
-    with contextlib.ExitStack() as stack:
-        connection = connect(stack, source, PageOptions(), pipeline.commands.put)
-        yield from connection.addresses
-        for event in pipeline.events(connection.source.frames()):
-            connection.publish(event)
-            yield event
+    magician = Magician(convention, order=order, letters=letters, model=model, rate=rate)
+    if isinstance(source, str | int | Path):
+        with contextlib.ExitStack() as stack:
+            connection = connect(stack, source, PageOptions(), magician.send, true_colours=False)
+            yield from connection.addresses
+            for event in (event for step in magician.run(connection.source.frames()) for event in step.events):
+                connection.publish(event)
+                yield event
+        return
+    if not isinstance(source, Iterable) or getattr(source, "shape", ())[2:] in ((3,), (4,)):
+        raise MediaError("a source must be a camera, a video or a series of frames; for one picture, use read")
+    for item in source:
+        seconds, picture = item if isinstance(item, tuple | list) and len(item) == 2 else (None, item)
+        yield from magician.see(picture, seconds)
+    yield from magician.finish()

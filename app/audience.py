@@ -7,13 +7,13 @@ from fifthcard.vision.drawing.overlay import Overlay
 from fifthcard.vision.media.arrays import Image
 from fifthcard.vision.media.frames import Frame
 from fifthcard.vision.media.sources import Source
-from fifthcard.vision.media.writer import VideoWriter
 from fifthcard.vision.pipeline import Step
 from fifthcard.vision.recognition.sightings import View
 from fifthcard.vision.trick.board import Board
 from fifthcard.window import Window
 
 if TYPE_CHECKING:
+    from fifthcard.vision.media.writer import VideoWriter
     from fifthcard.web.audience import AudiencePage
 
 _CLOSING, _CLOSING_RATE = 1.5, 30  # The seconds for which a reveal is shown at least, and frames a second to make up.
@@ -23,7 +23,7 @@ _MOST_LAG = 0.5  # Seconds by which a recording may fall behind and then catch u
 
 
 class AudiencePicture:
-    """Folds each step's events into a board, and draws that on the step's frame.
+    """Draws each step's board on its frame.
 
     Args:
         source: A recording is slowed to real time while anybody watches.
@@ -36,7 +36,7 @@ class AudiencePicture:
         source: Source,
         window: Window | None,
         page: "AudiencePage | None",
-        writer: VideoWriter | None,
+        writer: "VideoWriter | None",
         on_demand: bool = False,
     ) -> None:
         self._overlay, self._source, self._on_demand = overlay, source, on_demand
@@ -51,8 +51,7 @@ class AudiencePicture:
         return self._window is not None or (self._page is not None and (self._page.watched or not self._on_demand))
 
     def show(self, step: Step) -> None:
-        for event in step.events:
-            self._board = self._board.after(event)
+        self._board = step.board
         self._began = self._began if self.watched else 0.0
         if not (self._writer or self.watched):
             return

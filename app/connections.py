@@ -32,12 +32,18 @@ class Connection:
 
 
 def connect(
-    stack: ExitStack, source: str | int | Path | Source, options: PageOptions, send: Callable[[Command], None]
+    stack: ExitStack,
+    source: str | int | Path | Source,
+    options: PageOptions,
+    send: Callable[[Command], None],
+    true_colours: bool = True,
 ) -> Connection:
     """``stack`` closes what is opened, and the pages' buttons call ``send``."""
     page_camera = source.lower() if isinstance(source, str) and source.lower() in PAGE_CAMERAS else None
     if not page_camera:
-        opened = stack.enter_context(closing(open_source(source) if isinstance(source, str | int | Path) else source))
+        opened = stack.enter_context(
+            closing(open_source(source, true_colours) if isinstance(source, str | int | Path) else source)
+        )
         if not (options.peek or options.lan):
             return Connection(opened)
     from fifthcard.web.camera import Camera

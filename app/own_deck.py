@@ -64,8 +64,7 @@ class OwnDeck:
 
     def keep(self, scan: Scan) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
-        with replacing(self._path(_NAMES[scan.card])) as unfinished:
-            save_picture(unfinished, scan.picture)
+        save_picture(self._path(_NAMES[scan.card]), scan.picture)
         self._quality[_NAMES[scan.card]] = round(scan.quality, 4)
         with replacing(self.folder / "deck.json") as unfinished:
             unfinished.write_text(json.dumps({"format": _FORMAT, "quality": self._quality}, indent=1) + "\n")

@@ -17,7 +17,9 @@ def ask(question: str) -> str | None:
     """A line from the user, or None once they quit or their input ends."""
     try:
         answer = str(click.prompt(question, prompt_suffix=" ")).strip()
-    except click.Abort:
+    except click.Abort as stop:
+        if isinstance(stop.__context__, KeyboardInterrupt):
+            raise
         click.echo()
         return None
     return None if answer.lower() in ("q", "quit", "exit") else answer

@@ -54,7 +54,7 @@ def active_convention(choice: Convention | str | None = None) -> Convention:
         if stored.pop("format", None) != _FORMAT:
             raise ConventionError(f"this version of fifthcard reads only files that say format = {_FORMAT}")
         return Convention().changed(**stored)
-    except (OSError, ValueError, ConventionError) as error:
+    except (OSError, ValueError, RecursionError, ConventionError) as error:
         raise ConventionError(f"{path}: {error}; mend the file, or run 'fifthcard convention --save -c acm'") from None
 
 

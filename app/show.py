@@ -4,7 +4,7 @@ import logging
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,17 +17,13 @@ from fifthcard.audience import AudiencePicture
 from fifthcard.connections import Connection, connect
 from fifthcard.core.conventions import Convention
 from fifthcard.keys import HELP
-from fifthcard.own_deck import OwnDeck
+from fifthcard.magician import Magician
 from fifthcard.settings import PageOptions
 from fifthcard.terminal import say
-from fifthcard.vision.drawing.overlay import Overlay
 from fifthcard.vision.media.live import Live
 from fifthcard.vision.media.parallel import ahead
-from fifthcard.vision.media.recordings import Recording
 from fifthcard.vision.media.sources import Source
-from fifthcard.vision.media.writer import VideoWriter
-from fifthcard.vision.pipeline import Pipeline, Step
-from fifthcard.vision.trick.commands import Command
+from fifthcard.vision.pipeline import Step
 from fifthcard.vision.trick.events import Event
 from fifthcard.window import Window, why_no_window
 
@@ -95,24 +91,21 @@ def _converted(step: Step) -> Step:
 class _Outputs:
     """Whichever of the terminal, the file, the window and the peek page the options ask for. ``stack`` closes them."""
 
-    def __init__(
-        self,
-        stack: ExitStack,
-        connection: Connection,
-        overlay: Overlay,
-        send: Callable[[Command], None],
-        options: ShowOptions,
-    ) -> None:
+    def __init__(self, stack: ExitStack, connection: Connection, magician: Magician, options: ShowOptions) -> None:
         source = self._source = connection.source
         self._connection, self._as_json = connection, options.as_json
         self._writer = self._window = None
         if options.output:
-            writer = VideoWriter(options.output, source.rate, source.sound, source.origin, source.live)
+            from fifthcard.vision.media.writer import VideoWriter
+
+            writer = VideoWriter(options.output, source.rate, source.sound, source.live)
             self._writer = stack.enter_context(writer)
         no_display = None if options.no_window else why_no_window()
         if not (options.no_window or no_display):
             title = "fifthcard" if options.clean else f"fifthcard: {HELP}"  # An audience can read a title.
-            self._window = stack.enter_context(closing(Window(send, title, options.full_screen)))
+            self._window = stack.enter_context(closing(Window(magician.send, title, options.full_screen)))
+        if options.reveal == "cue" and not (self._window or connection.remote):
+            raise click.UsageError("--reveal cue needs a way to give the cue: a window, --peek or --lan")
         for event in connection.addresses:
             say(event, options.as_json)
         audience = None
@@ -124,7 +117,9 @@ class _Outputs:
                 say(Event("audience", 0.0, url=audience.url), options.as_json)
             else:
                 click.echo(f"fifthcard: {no_display}; carrying on without a window, at {audience.url}", err=True)
-        self._picture = AudiencePicture(overlay, source, self._window, audience, self._writer, not options.audience)
+        self._picture = AudiencePicture(
+            magician.overlay, source, self._window, audience, self._writer, not options.audience
+        )
         self._bar = stack.enter_context(
             tqdm(total=source.duration, disable=not source.duration or None, leave=False, bar_format=_PROGRESS)
         )
@@ -147,7 +142,7 @@ class _Outputs:
             self._bar.update(min(step.frame.time, self._source.duration) - self._bar.n)
 
     def finish(self) -> None:
-        if self._writer and isinstance(self._source, Recording):
+        if self._writer:
             self._writer.write_sound(self._source.last_sound)
         self._picture.finish()
 
@@ -155,20 +150,24 @@ class _Outputs:
 def perform(source: str | Source, convention: Convention, options: ShowOptions, pages: PageOptions) -> None:
     """Watch a source until it ends or the user stops."""
     cv2.setNumThreads(1)  # Frames are small jobs, and idle workers spin.
-    on_cue = options.reveal == "cue"
     with ExitStack() as stack:
         if options.verbose:
             stack.enter_context(_logging_stories())
-        pipeline = Pipeline(
-            convention, letters=options.letters, model=options.model, on_cue=on_cue, assist=options.assist
+        magician = Magician(
+            convention,
+            letters=options.letters,
+            model=options.model,
+            on_cue=options.reveal == "cue",
+            clean=options.clean,
+            assist=options.assist,
         )
-        overlay = Overlay(convention.name, options.clean, on_cue, OwnDeck().pictures())
-        connection = connect(stack, source, pages, pipeline.commands.put)
+        drawn = bool(options.output or options.audience or not options.no_window)
+        connection = connect(stack, source, pages, magician.send, true_colours=drawn)
         if isinstance(opened := connection.source, Live) and opened.name.startswith("camera"):
             click.echo("fifthcard: {} gives {}x{}".format(opened.name, *opened.size), err=True)
-        outputs = _Outputs(stack, connection, overlay, pipeline.commands.put, options)
+        outputs = _Outputs(stack, connection, magician, options)
         stop = stack.enter_context(_interruptions())
-        steps = pipeline.run(opened.frames())
+        steps = magician.run(opened.frames())
         if outputs.only_recording:
             steps = stack.enter_context(closing(ahead(map(_converted, steps), _STEPS_AHEAD)))
         for step in steps:

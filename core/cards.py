@@ -1,5 +1,6 @@
 """The card type, and the ways that people write cards."""
 
+import contextlib
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -19,9 +20,11 @@ _SUIT_WORDS = {
     for (suit, name), outline in zip(SUIT_NAMES.items(), "♧♢♡♤")
     for word in (name, name[:-1], suit.lower(), SUIT_SYMBOLS[suit], outline)
 }
+_SUIT_WORDS |= dict.fromkeys(("trefoils", "trefoil", "clovers", "clover"), "C")
 _RANK, _SUIT = ("|".join(sorted(words, key=len, reverse=True)) for words in (_RANK_WORDS, _SUIT_WORDS))
 _CARD = rf"({_RANK})[\s_-]*(?:of[\s_-]*)?({_SUIT})[\ufe0e\ufe0f]?"
 _SUIT_FIRST = rf"({_SUIT})[\s_-]*({_RANK})"
+_PICTURE_WORDS = {"img", "image", "photo", "pic", "dsc", "frame", "scan", "card", "cards", "copy", "jpg", "png"}
 _GAP = r"[\s,;|_-]"
 
 
@@ -89,9 +92,18 @@ def parse_cards(text: str) -> list[Card]:
 
 
 def find_cards(text: str) -> list[Card]:
-    """The cards named among other words, as in the file name ``IMG_12_7H_8S``."""
-    named = re.findall(rf"(?<![^\W_]){_CARD}(?![^\W\d_])", text.lower())
-    return [Card(_RANK_WORDS[rank], _SUIT_WORDS[suit]) for rank, suit in named]
+    """The cards that a file's name plainly gives, as ``IMG_12_7H_8S`` does. A lone code may be a word: ``3D``."""
+    text = text.lower()
+    with contextlib.suppress(CardError):
+        return [Card.parse(text)]
+    pattern = re.compile(rf"(?<![^\s_.,;+(-])(?:{_CARD}(?![^\s\d_.,;+()-])|{_SUIT_FIRST}(?![^\s_.,;+()-]))")
+    names = [found[0] for found in pattern.finditer(text)]
+    others = re.findall(r"[^\s\d_.,;+()-]+", pattern.sub(" ", text))
+    if len(names) > 1 or any(len(name) > 4 for name in names):
+        plain = all(len(word) > 1 and word.isalpha() for word in others)
+    else:
+        plain = set(others) <= _PICTURE_WORDS
+    return list(map(Card.parse, names)) if plain else []
 
 
 def parse_suit(text: str) -> str:
@@ -111,12 +123,20 @@ def distinct(cards: str | Iterable[Card | str], count: int | None = None) -> lis
     if isinstance(cards, str):
         hand = parse_cards(cards)
     else:
-        hand = [Card.parse(card) if isinstance(card, str) else card for card in cards]
+        hand = [_checked(card) for card in (cards if isinstance(cards, Iterable) else [cards])]
     if count is not None and len(hand) != count:
         raise CardError(f"expected {count} cards, got {len(hand)}")
     if len(set(hand)) != len(hand):
         raise CardError(f"{next(card for card in hand if hand.count(card) > 1)} appears twice")
     return hand
+
+
+def _checked(card: object) -> Card:
+    if isinstance(card, str):
+        return Card.parse(card)
+    if isinstance(card, Card) and card in DECK:
+        return DECK[DECK.index(card)]
+    raise _not_a_card(repr(tuple(card) if isinstance(card, Card) else card))
 
 
 def _not_a_card(text: str) -> CardError:

@@ -101,7 +101,7 @@ def preset(convention: Convention | str) -> Convention:
     """The preset of that name; a convention is returned as it is."""
     if isinstance(convention, Convention):
         return convention
-    if convention.lower() not in PRESETS:
+    if str(convention).lower() not in PRESETS:
         raise ConventionError(f"{convention!r} is not a preset; they are {', '.join(PRESETS)}")
     return PRESETS[convention.lower()]
 

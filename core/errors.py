@@ -1,8 +1,13 @@
 """The errors that a user can cause. Each message is one line that names the cause."""
 
+from fifthcard.core.printing import printable
+
 
 class FifthcardError(Exception):
     """Base of every error that the command line prints as one line."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())
 
 
 class CardError(FifthcardError):

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 from fifthcard.core.cards import SUIT_NAMES, Card, join
-from fifthcard.core.conventions import PRESETS, Convention, layouts, steps_between
+from fifthcard.core.conventions import PRESETS, USUAL_TABLE, Convention, Layout, layouts, step_from, steps_between
 
 ORDINALS = ("first", "second", "third", "fourth")
+EXAMPLE = "JD 8S 7H 8C QH"
 
 
 def summary(convention: Convention) -> str:
     key = "slot by rank sum" if convention.key == "sum" else ORDINALS[int(convention.key) - 1]
-    return f"{convention.first} first, suits {' '.join(convention.suits)}, ace {convention.ace}, key {key}"
+    table = "" if convention.table == USUAL_TABLE else f", table {' '.join(convention.table)}"
+    return f"{convention.first} first, suits {' '.join(convention.suits)}, ace {convention.ace}, key {key}{table}"
 
 
 def explain(shown: Sequence[Card], convention: Convention) -> list[str]:
@@ -27,6 +29,26 @@ def explain(shown: Sequence[Card], convention: Convention) -> list[str]:
     ]
 
 
+def explain_layout(layout: Layout, convention: Convention) -> list[str]:
+    """The steps from five cards to this way of showing them."""
+    shown, hidden = layout
+    key, pattern = convention.split(shown)
+    rest, steps = [card for card in shown if card != key], steps_between(key, hidden)
+    path = " ".join(step_from(key, step).numeral for step in range(1, steps + 1))
+    pair = " and ".join(map(str, sorted((key, hidden))))
+    total = sum(card.rank for card in shown)
+    why = f", since the four ranks add up to {total}, which leaves {total % 4} by 4" if convention.key == "sum" else ""
+    return [
+        f"Convention {convention.name}: {summary(convention)}.",
+        f"Of five cards two must share a suit. Take {pair}, both {SUIT_NAMES[key.suit]}.",
+        f"Round the clock of ranks, {key} to {hidden} is {steps} ({path}), and the way back is {13 - steps}.",
+        f"Only 1 to 6 can be signalled, so hide {hidden}, and {key} is the key.",
+        f"The key goes {ORDINALS[shown.index(key)]}{why}.",
+        f"From low to high the others are {join(sorted(rest, key=convention.height))}.",
+        f"Step {steps} is the order {pattern}, so they go {join(rest)}.",
+    ]
+
+
 def crib(convention: Convention) -> list[str]:
     """One page that teaches the assistant's part."""
     suits = " < ".join(SUIT_NAMES[suit] for suit in convention.suits)
@@ -36,8 +58,7 @@ def crib(convention: Convention) -> list[str]:
         place = "Add the four shown ranks (A = 1, K = 13). Remainder 0, 1, 2, 3 by 4 puts the key 1st, 2nd, 3rd, 4th."
     else:
         place = f"Show the key {ORDINALS[int(convention.key) - 1]}."
-    hand = "JD 8S 7H 8C QH"
-    example = layouts(hand, convention)[0]
+    example = layouts(EXAMPLE, convention)[0]
     return [
         f"The assistant's crib: {convention.name}",
         "",
@@ -51,7 +72,7 @@ def crib(convention: Convention) -> list[str]:
         "5. Show them in the order that gives the step:",
         "     " + "   ".join(f"{step} {pattern}" for step, pattern in enumerate(convention.table, 1)),
         "",
-        f"Example: from {hand}, hide {example.hidden} and show {join(example.shown)}.",
+        f"Example: from {EXAMPLE}, hide {example.hidden} and show {join(example.shown)}.",
     ]
 
 

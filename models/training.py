@@ -16,6 +16,7 @@ import numpy as np
 
 from fifthcard.core.errors import ModelError
 from fifthcard.datasets.rendering.annotations import Annotations
+from fifthcard.datasets.rendering.art import load_art
 from fifthcard.datasets.rendering.fans import render_fans
 from fifthcard.datasets.rendering.scenes import render_tiles
 from fifthcard.datasets.rendering.tiles import SHARD, render_shards, write_shard
@@ -134,6 +135,7 @@ def train(
         raise ModelError(f"there is no network {min(unknown)!r}: choose from {', '.join(NETWORKS)}")
     prepare_ultralytics()
     device = _device(device)
+    load_art(recipe.art)  # This and the base are checked before the folder is tied to them.
     if recipe.base:
         _networks(recipe.base, 1)
     _claim(folder, recipe)

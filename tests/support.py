@@ -56,24 +56,31 @@ def dealing(cards=TRICK, size=(640, 360), pace=0.5, hold=1.2, lead=0.5):
 
 
 def write_video(path, picture_at, duration, rate=15, times=None, codec="libx264", pixel_format="yuv420p", **extra):
-    """Awkward media, written without the product's writer. ``extra`` may hold sound, rotation and options."""
+    """Awkward media, written without the product's writer. ``extra`` may hold sound, rotation, tags and options."""
     height, width = picture_at(0).shape[:2]
     with av.open(str(path), "w", container_options=extra.get("options", {})) as file:
         options = {"preset": "ultrafast", "x265-params": "log-level=none", "g": "15"}
         video = file.add_stream(codec, rate, options, width=width, height=height, pix_fmt=pixel_format)
         video.codec_context.time_base = tick = Fraction(1, 3000)
         if "rotation" in extra:
-            video.set_display_rotation(extra["rotation"])
-        audio = file.add_stream(extra["sound"], 48000, layout="mono") if "sound" in extra else None
+            video.set_display_rotation(extra["rotation"], hflip=extra.get("mirrored", False))
+        for name, value in extra.get("tags", {}).items():
+            setattr(video.codec_context, name, value)
+        file.metadata.update(extra.get("metadata", {}))
+        audio = (
+            file.add_stream(extra["sound"], hertz := extra.get("hertz", 48000), layout="mono")
+            if "sound" in extra
+            else None
+        )
         for moment in times or np.arange(0, duration, 1 / rate):
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture_at(moment)), "bgr24")
             frame.pts, frame.time_base = round(moment * 3000), tick
             file.mux(video.encode(frame))
         file.mux(video.encode())
         if audio:
-            wave = (8000 * np.sin(np.arange(int(48000 * duration)) * 0.06)).astype(np.int16)
+            wave = (8000 * np.sin(np.arange(int(hertz * extra.get("sounds_for", duration))) * 0.06)).astype(np.int16)
             tone = av.AudioFrame.from_ndarray(wave[None], "s16", "mono")
-            tone.sample_rate, tone.pts = 48000, 0
+            tone.sample_rate, tone.pts = hertz, 0
             file.mux([*audio.encode(tone), *audio.encode()])
     return path
 

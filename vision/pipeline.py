@@ -3,7 +3,7 @@
 import queue
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 from fifthcard.core.conventions import Convention
@@ -17,6 +17,7 @@ from fifthcard.vision.recognition.recogniser import PHOTO, Recogniser, SceneStat
 from fifthcard.vision.recognition.sightings import View
 from fifthcard.vision.recognition.video import VideoRecogniser
 from fifthcard.vision.trick.assistant import Assistant
+from fifthcard.vision.trick.board import Board
 from fifthcard.vision.trick.commands import Command
 from fifthcard.vision.trick.events import Event
 from fifthcard.vision.trick.hints import Hints
@@ -34,7 +35,9 @@ def read_pixels(pixels: Image, recogniser: Recogniser, convention: Convention, l
     return reading.with_each(partial(fitted, pixels))
 
 
-def read_file(path: Path, recogniser: Recogniser, convention: Convention, letters: str | None = None) -> Reading:
+def read_file(
+    path: Path | bytes, recogniser: Recogniser, convention: Convention, letters: str | None = None
+) -> Reading:
     """Positions are in the pixels of the upright photo at its full size."""
     pixels, scale = load_reduced(path, ENOUGH_PIXELS)
     reading = read_pixels(pixels, recogniser, convention, letters)
@@ -43,11 +46,15 @@ def read_file(path: Path, recogniser: Recogniser, convention: Convention, letter
 
 @dataclass(frozen=True)
 class Step:
-    """One frame, the cards in it and what happened. The frame is None while a live source is lost, and at the end."""
+    """One frame, the cards in it, what happened, and what displays then show.
+
+    The frame is None while a live source is lost, and at the end.
+    """
 
     frame: Frame | None
     view: View
     events: list[Event]
+    board: Board
 
 
 class Pipeline:
@@ -72,22 +79,24 @@ class Pipeline:
         self.commands: queue.SimpleQueue[Command] = queue.SimpleQueue()
         self._video = VideoRecogniser(load_recogniser(model, VIDEO_THREADS), letters)
         self._role = Assistant(convention) if assist else Performance(convention, on_cue)
-        self._hints = Hints()
+        self._hints, self._board = Hints(), Board()
         self._time, self._no_picture = 0.0, Code.CAMERA_AWAITED
 
     def run(self, frames: Iterable[Frame | None]) -> Iterator[Step]:
         """A step for each frame and, if the source ends on an unfinished thought, one more without a frame."""
         yield from map(self.step, frames)
-        if events := self._role.finish():
-            yield Step(None, self._video.view, events)
+        if (last := self.finish()).events:
+            yield last
+
+    def finish(self) -> Step:
+        """The source has ended."""
+        return self._taken(None, self._commanded() + self._role.finish())
 
     def events(self, frames: Iterable[Frame | None]) -> Iterator[Event]:
         return (event for step in self.run(frames) for event in step.events)
 
     def step(self, frame: Frame | None) -> Step:
-        events: list[Event] = []
-        while not self.commands.empty():
-            events += self._role.command(self._time, self.commands.get())
+        events = self._commanded()
         self._hints.note(events)
         if frame:
             self._time, self._no_picture = frame.time, Code.CAMERA_LOST
@@ -96,4 +105,14 @@ class Pipeline:
             if self._video.update(frame):
                 events += self._role.update(frame.time, self._video.view)
         events += self._hints.update(self._time, self._video.trouble if frame else self._no_picture)
-        return Step(frame, self._video.view, events)
+        return self._taken(frame, events)
+
+    def _commanded(self) -> list[Event]:
+        events: list[Event] = []
+        while not self.commands.empty():
+            events += self._role.command(self._time, self.commands.get())
+        return events
+
+    def _taken(self, frame: Frame | None, events: list[Event]) -> Step:
+        self._board = reduce(Board.after, events, self._board)
+        return Step(frame, self._video.view, events, self._board)

@@ -2,7 +2,7 @@
 
 import click
 
-from fifthcard.cli import deck, learning, looking, sets, text
+from fifthcard.cli import deck, learning, looking, reading, sets, text
 
 
 class _InOrder(click.Group):
@@ -20,7 +20,7 @@ def commands() -> None:
 
 
 for _command in (
-    *(looking.watch, looking.read, looking.demo, deck.deck, looking.cameras),
+    *(looking.watch, reading.read, looking.demo, deck.deck, looking.cameras),
     *(text.decode, text.encode, text.rounds, learning.convention, learning.practice),
     *(sets.evaluate, sets.render, sets.train),
 ):

@@ -6,12 +6,14 @@ from typing import Any
 
 import click
 
-from fifthcard.cli.looking import outputs
-from fifthcard.cli.options import choice, protect, seeing, with_convention, with_pages
+from fifthcard.cli.looking import outputs, stage
+from fifthcard.cli.options import PATH, choice, seeing, with_convention, with_pages
+from fifthcard.cli.outputs import check_page, claim, overwrite, write_page
 from fifthcard.core.cards import Card, distinct, join, parse_cards
 from fifthcard.core.conventions import PRESETS, Convention, Layout
 from fifthcard.core.errors import CardError, ConventionError
 from fifthcard.core.explanations import crib, summary
+from fifthcard.core.printing import printable
 from fifthcard.settings import PageOptions, save_convention
 
 
@@ -49,14 +51,20 @@ def _find(examples: list[Layout]) -> Convention:
 @click.command()
 @click.argument("examples", nargs=-1)
 @click.option("--save", is_flag=True, help="Save the convention that the options give as the default.")
+@click.option("--crib", "page", type=PATH, help="Write the crib as a page to print, to this .html file.")
+@overwrite
 @with_convention
-def convention(examples: tuple[str, ...], save: bool, convention: Convention) -> None:
+def convention(
+    examples: tuple[str, ...], save: bool, page: Path | None, overwrite: bool, convention: Convention
+) -> None:
     """Print the presets and a crib, or find your own convention.
 
     Each of the EXAMPLES is four cards as shown and then the hidden one: fifthcard convention 7H 8S 8C JD QH
 
     It asks about further rows until one convention is left, and saves that as the default.
     """
+    check_page("--crib", page)
+    claim([page], [], overwrite)
     if examples:
         convention = _find(_examples(examples))._replace(order=convention.order)  # Examples say nothing of that.
     if examples or save:
@@ -68,6 +76,11 @@ def convention(examples: tuple[str, ...], save: bool, convention: Convention) ->
             click.echo(f"{'*' if name == convention.name else ' '} {name:7} {summary(rules)}")
         click.echo()
     click.echo("\n".join(crib(convention)))
+    if page:
+        from fifthcard.crib_page import crib_page
+
+        write_page(page, crib_page(convention))
+        click.echo(f"\nWrote {printable(str(page))}: open it in a browser, and print it.")
 
 
 @click.command()
@@ -100,7 +113,4 @@ def practice(
             raise click.UsageError("the options for video need a SOURCE, such as 0 for the camera")
         drill(convention, role, rounds, random.Random(seed))
         return
-    from fifthcard.show import ShowOptions, perform
-
-    protect(filter(None, [settings["output"]]), [Path(source), Path(source.removeprefix("file://"))])
-    perform(source, convention, ShowOptions(**settings, assist=True), pages)
+    stage(source, convention, pages, assist=True, **settings)

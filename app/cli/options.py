@@ -91,21 +91,3 @@ seeing = options(
     letters,
     click.option("--model", type=PATH, help="A folder made by 'fifthcard train', or 52-class Ultralytics weights."),
 )
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_dev, status.st_ino
-
-
-def protect(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
-    """Refuse to go on if any output is one of the inputs, under whatever name."""
-    existing = {identity: path for path in outputs if (identity := _identity(path))}
-    for identity in map(_identity, inputs if existing else ()):
-        if identity in existing:
-            raise click.UsageError(
-                f"{existing[identity]} is an input, and will not be overwritten: choose another name"
-            )

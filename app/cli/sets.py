@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fifthcard.cli.options import PATH, as_json, protect, seeing, with_convention
+from fifthcard.cli.options import PATH, as_json, seeing, with_convention
+from fifthcard.cli.outputs import check_page, claim, overwrite, write_page
 from fifthcard.core.conventions import Convention
 from fifthcard.core.errors import DatasetError
+from fifthcard.core.printing import printable
 
 if TYPE_CHECKING:
     from fifthcard.datasets.scoring.clips import Verdict
@@ -27,28 +29,35 @@ _FINE_TUNING = {"tiles": 2000, "detector_samples": 6000, "reader_samples": 50_00
 
 
 def _photos(
-    path: Path, recogniser: "Recogniser", convention: Convention, letters: str | None, report: Path | None
+    path: Path,
+    recogniser: "Recogniser",
+    convention: Convention,
+    letters: str | None,
+    report: Path | None,
+    overwrite: bool,
 ) -> tuple[dict[str, Any], list[str]]:
     from tqdm import tqdm
 
     from fifthcard.datasets.labelled.photos import load_set
-    from fifthcard.datasets.scoring.photos import SPLITS, score_photos
+    from fifthcard.datasets.scoring.photos import SPLITS, percent, score_photos
 
     found = load_set(path)
-    protect(filter(None, [report]), [path, *(picture.path for picture in found.pictures)])
+    claim([report], [path, *(picture.path for picture in found.pictures)], overwrite)
     score = score_photos(tqdm(found.pictures, unit="photo", disable=None, leave=False), recogniser, convention, letters)
-    notes = [f"format     {found.format}", *(f"broken     {error}" for error in score.broken)]
+    notes = [f"format     {found.format}", *(f"left out   {part}" for part in found.left_out)]
+    notes += [*(f"broken     {error}" for error in score.broken)]
     if found.ignored:
         notes.append("not cards  " + ", ".join(f"{name} ({count})" for name, count in found.ignored.most_common(20)))
     if report:
         from fifthcard.datasets.scoring.report import report_page
 
-        report.write_text(report_page(path.resolve().name, score, notes), "utf-8", "backslashreplace")
+        write_page(report, report_page(path.resolve().name, score, notes))
     for by in SPLITS:
         measure = "exact" if by in ("source", "scene") else "recall"
-        if shares := [f"{name} {tally.as_json()[measure]:.0%}" for name, tally in score.split(by)]:
+        if shares := [f"{name} {percent(tally.as_json()[measure], 0)}" for name, tally in score.split(by)]:
             notes.append(f"{measure} by {by}: {', '.join(shares)}")
-    return {**score.as_json(), "format": found.format, "ignored_labels": dict(found.ignored)}, score.summary() + notes
+    about = {"format": found.format, "ignored_labels": dict(found.ignored), "left_out": found.left_out}
+    return {**score.as_json(), **about}, score.summary() + notes
 
 
 def _videos(verdicts: list["Verdict"], every: bool) -> tuple[dict[str, Any], list[str]]:
@@ -79,7 +88,8 @@ def _videos(verdicts: list["Verdict"], every: bool) -> tuple[dict[str, Any], lis
 @click.command("eval")
 @click.argument("path", metavar="[SET]", type=PATH, required=False)
 @as_json
-@click.option("--report", type=PATH, help="Write a web page with the confusion matrix and the missed photos.")
+@click.option("--report", type=PATH, help="Write a web page with the confusions and the missed photos.")
+@overwrite
 @click.option("--min-exact", type=click.FloatRange(0, 1), help="Exit with 1 if a smaller share than this is exact.")
 @click.option("--performances", type=_COUNT, help="Instead of a SET, render this many performances and watch them.")
 @click.option("--simulate", is_flag=True, help="Follow those performances, and whole shows, without pixels.")
@@ -91,6 +101,7 @@ def evaluate(
     path: Path | None,
     as_json: bool,
     report: Path | None,
+    overwrite: bool,
     min_exact: float | None,
     performances: int | None,
     simulate: bool,
@@ -102,8 +113,8 @@ def evaluate(
 ) -> None:
     """Score the recogniser on labelled photos or videos.
 
-    SET is a folder or a label file: YOLO, COCO, Pascal VOC, a CSV with image and cards columns, a folder per card,
-    cards in file names, or a labels.json of videos.
+    SET is a folder or a label file: YOLO, COCO, LabelMe, Pascal VOC, a CSV with image and cards columns, a folder
+    per card, cards in file names, or a labels.json of videos.
     """
     from fifthcard.datasets.labelled.clips import load_clips
     from fifthcard.vision.media.parallel import on_all_cores
@@ -111,15 +122,16 @@ def evaluate(
 
     if (path is None) == (performances is None):
         raise click.UsageError("give either a SET or --performances")
+    if path and (art or seed):
+        raise click.UsageError("--art and --seed go with --performances, not with a SET")
     if simulate and (path or art or model):
         raise click.UsageError("--simulate goes with --performances, and uses no SET, --art or --model")
     clips = load_clips(path) if path else None
-    if report and (
-        clips or performances or report.suffix.lower() not in (".html", ".htm") or not report.parent.is_dir()
-    ):
-        raise click.UsageError("--report takes the name of an .html file in an existing folder, and a set of photos")
+    check_page("--report", report)
+    if report and (clips or performances):
+        raise click.UsageError("--report needs a set of photos")
     if path and not clips:
-        result, lines = _photos(path, load_recogniser(model, 1), convention, letters, report)
+        result, lines = _photos(path, load_recogniser(model, 1), convention, letters, report, overwrite)
     else:
         from tqdm import tqdm
 
@@ -138,7 +150,7 @@ def evaluate(
             verdicts = on_all_cores(lambda number: judge_rendered(number, unseen, pipeline(), convention), seeds)
         bar = tqdm(verdicts, total=len(clips) if clips else performances, unit="video", disable=None, leave=False)
         result, lines = _videos(list(bar), every=bool(clips))
-    click.echo(json.dumps(result) if as_json else "\n".join(lines))
+    click.echo(json.dumps(result) if as_json else "\n".join(map(printable, lines)))
     if min_exact is not None and result["exact"] < min_exact:
         raise click.ClickException(f"{result['exact']:.2%} exact is below the {min_exact:.2%} asked for")
 

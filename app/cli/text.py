@@ -1,8 +1,10 @@
 """The commands that work on typed cards: decode, encode and rounds."""
 
+import io
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import cast
 
 import click
 
@@ -15,10 +17,14 @@ from fifthcard.core.errors import CardError
 
 
 def _standard_input() -> str:
+    if sys.stdin is None:
+        raise CardError("there are no cards, and standard input is closed")
     if sys.stdin.isatty():
-        click.echo("Reading the contest format; end with Ctrl-D. To give cards instead, see --help.", err=True)
+        end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        click.echo(f"Reading the contest format; end with {end}. To give cards instead, see --help.", err=True)
     try:
-        return sys.stdin.buffer.read(contests.MAX_CHARACTERS + 1).decode("utf-8-sig")
+        cast(io.TextIOWrapper, sys.stdin).reconfigure(encoding="utf-8-sig", errors="strict")
+        return sys.stdin.read(contests.MAX_CHARACTERS + 1)
     except UnicodeDecodeError:
         raise CardError("the input is not UTF-8 text") from None
 
@@ -65,15 +71,18 @@ def decode(cards: tuple[str, ...], explain: bool, convention: Convention) -> Non
 @click.command()
 @click.argument("cards", nargs=-1, required=True, metavar="CARDS...|PHOTO")
 @click.option("--all", "every", is_flag=True, help="List every legal layout.")
+@click.option("--explain", is_flag=True, help="Show the steps.")
 @letters
 @with_convention
-def encode(cards: tuple[str, ...], every: bool, letters: str | None, convention: Convention) -> None:
+def encode(cards: tuple[str, ...], every: bool, explain: bool, letters: str | None, convention: Convention) -> None:
     """Say which of five cards to hide, and how to order the rest.
 
     Example: fifthcard encode JD 8S 7H 8C QH
     """
     found = conventions.layouts(_typed_or_seen(cards, letters), convention)
-    _print(f"{join(shown)} (hide {hidden})" for shown, hidden in (found if every else found[:1]))
+    for layout in found if every else found[:1]:
+        steps = explanations.explain_layout(layout, convention) if explain else ()
+        _print([*steps, f"{join(layout.shown)} (hide {layout.hidden})"])
 
 
 @click.command()

@@ -42,8 +42,8 @@ class Camera:
 def _frame(data: bytes, captured: str) -> Frame:
     """``captured`` is in milliseconds."""
     try:
-        if max(jpeg_size(data)) > MAX_SIDE:
-            raise web.HTTPRequestEntityTooLarge(MAX_SIDE, text=f"the limit is {MAX_SIDE} pixels on a side")
+        if (side := max(jpeg_size(data))) > MAX_SIDE:
+            raise web.HTTPRequestEntityTooLarge(MAX_SIDE, side, text=f"the limit is {MAX_SIDE} pixels on a side")
         frame = Frame.of(from_jpeg(data))
         frame.captured = float(captured) / 1000 if captured else None
     except (MediaError, ValueError) as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 from fifthcard.core.cards import Card, distinct
 from fifthcard.core.conventions import Layout
 from fifthcard.core.errors import CardError, DatasetError
-from fifthcard.datasets.labelled.formats import read_json
+from fifthcard.datasets.labelled.files import read_json
 from fifthcard.datasets.tricks import Trick
 
 

@@ -45,7 +45,8 @@ class Verdict:
 
     @property
     def withheld(self) -> int:
-        return self.tricks - self.right
+        """The tricks that got no answer, right or wrong."""
+        return max(0, self.tricks - self.right - self.wrong)
 
     @property
     def exact(self) -> bool:

@@ -14,8 +14,6 @@ from fifthcard.vision.pipeline import read_file
 from fifthcard.vision.recognition.recogniser import Recogniser
 from fifthcard.vision.trick.reading import Reading
 
-GALLERY_SIZE = 120
-
 
 @dataclass(frozen=True)
 class Outcome:
@@ -44,8 +42,12 @@ class Outcome:
         return not (self.error or self.missed or self.wrong)
 
 
-def _share(part: int, whole: int) -> float:
-    return part / whole if whole else 1.0
+def _share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+def percent(share: float | None, decimals: int = 1) -> str:
+    return "-" if share is None else f"{share:.{decimals}%}"
 
 
 @dataclass
@@ -58,8 +60,10 @@ class Tally:
     wrong: int = 0
     missed: int = 0
 
-    def as_json(self) -> dict[str, float]:
-        photos = {"images": self.images, "exact": self.exact / self.images} if self.images else {}
+    def as_json(self) -> dict[str, float | None]:
+        photos: dict[str, float | None] = (
+            {"images": self.images, "exact": self.exact / self.images} if self.images else {}
+        )
         return photos | {
             "precision": _share(self.right, self.right + self.wrong),
             "recall": _share(self.right, self.right + self.missed),
@@ -74,7 +78,7 @@ class Score:
 
     Attributes:
         confusion: Counts by (labelled, reported); None stands for no card.
-        gallery: The first ``GALLERY_SIZE`` photos that were not read exactly, or not in order.
+        misses: The photos that were not read exactly, or not in order.
     """
 
     convention: Convention
@@ -82,7 +86,7 @@ class Score:
     splits: dict[str, dict[str, Tally]] = field(default_factory=lambda: defaultdict(lambda: defaultdict(Tally)))
     counts: Counter[str] = field(default_factory=Counter)
     confusion: Counter[tuple[Card | None, Card | None]] = field(default_factory=Counter)
-    gallery: list[Outcome] = field(default_factory=list)
+    misses: list[Outcome] = field(default_factory=list)
     broken: list[str] = field(default_factory=list)
     seconds: float = 0.0
 
@@ -106,8 +110,8 @@ class Score:
             self._add_row(outcome, in_order)
         if outcome.error:
             self.broken.append(outcome.error)
-        if not (outcome.exact and in_order) and len(self.gallery) < GALLERY_SIZE:
-            self.gallery.append(outcome)
+        if not (outcome.exact and in_order):
+            self.misses.append(outcome)
 
     def _add_row(self, outcome: Outcome, in_order: bool) -> None:
         cards, hidden = outcome.truth.cards, outcome.reading.hidden
@@ -131,9 +135,9 @@ class Score:
     def summary(self) -> list[str]:
         total, counts, shares = self.total, self.counts, self.total.as_json()
         lines = [
-            f"exact      {shares['exact']:.1%} ({total.exact} of {total.images} photos)",
-            f"precision  {shares['precision']:.2%} ({total.wrong} wrong cards)",
-            f"recall     {shares['recall']:.2%} ({total.missed} of {shares['cards']} cards missed)",
+            f"exact      {percent(shares['exact'])} ({total.exact} of {total.images} photos)",
+            f"precision  {percent(shares['precision'], 2)} ({total.wrong} wrong cards)",
+            f"recall     {percent(shares['recall'], 2)} ({total.missed} of {shares['cards']} cards missed)",
             f"dropped    {counts['dropped_cards']} of those, which were not even reported as unreadable",
         ]
         if counts["rows"]:

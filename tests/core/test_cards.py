@@ -84,6 +84,12 @@ def test_class_names(name):
         ("ace_of_spades-2", "AS"),
         ("KD3", "KD"),
         ("117d", ""),
+        ("x%AC29", ""),
+        ("3D_render", ""),
+        ("such as this", ""),
+        ("9f_2c_4d_e1", ""),
+        ("H10", "TH"),
+        ("table 10 Trefoils (2)", "TC"),
     ],
 )
 def test_cards_among_other_words(stem, expected):

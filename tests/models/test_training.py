@@ -39,6 +39,8 @@ def test_training_from_scratch_gives_a_model_and_keeps_its_folder_to_itself(cli,
     assert cli("train", "-o", tmp_path / "model", *arguments, "--seed", "1").refused("other settings")
     assert cli("train", "-o", tmp_path, *arguments).refused("not an empty folder")
     assert cli("train", "-o", tmp_path / "other", "--only", "seer").refused("face-reader")
+    assert cli("train", "-o", tmp_path / "other", "--art", tmp_path / "mistyped").refused("mistyped")
+    assert not (tmp_path / "other").exists()
 
 
 def job_of(folder, samples):

@@ -40,8 +40,8 @@ def _outline(seen: SeenCard, covered: bool) -> Image:
     return np.asarray(points * 16).astype(np.int32)
 
 
-def draw_outline(pixels: Image, seen: SeenCard, ink: Colour, covered: bool = False) -> None:
-    width = max(1, round(2.4 * unit_of(pixels)))
+def draw_outline(pixels: Image, seen: SeenCard, ink: Colour, covered: bool = False, weight: float = 1) -> None:
+    width = max(1, round(2.4 * weight * unit_of(pixels)))
     cv2.polylines(pixels, [_outline(seen, covered)], not covered, ink, width, cv2.LINE_AA, 4)
 
 

@@ -26,7 +26,7 @@ class Feed:
         dropped: How many frames were replaced before they were taken.
     """
 
-    live, sound, origin, rate, duration = True, None, 0.0, 30.0, None
+    live, sound, last_sound, rate, duration = True, None, (), 30.0, None
 
     def __init__(self, name: str, patience: float = math.inf) -> None:
         self.name, self._patience, self.dropped = name, patience, 0

@@ -1,34 +1,53 @@
-"""Opens whichever source the user names."""
+"""Opens whichever source the user names. PyAV is loaded only for those that need it, as macOS warns of it."""
 
 import re
+from collections.abc import Generator, Sequence
 from pathlib import Path
+from typing import Any, Protocol
 
 from fifthcard.core.errors import MediaError
-from fifthcard.vision.media.containers import STREAM_OPTIONS, open_container, redacted
-from fifthcard.vision.media.feed import Feed
-from fifthcard.vision.media.live import Live, camera_frames, stream_frames
-from fifthcard.vision.media.recordings import Drawn, Recording
+from fifthcard.vision.media.cameras import number_of, open_camera
+from fifthcard.vision.media.frames import Frame
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
-Source = Recording | Feed | Drawn
+
+class Source(Protocol):
+    """Frames, and None for each moment in which a live source is lost."""
+
+    @property
+    def live(self) -> bool: ...
+    @property
+    def rate(self) -> float: ...
+    @property
+    def duration(self) -> float | None: ...
+    @property
+    def sound(self) -> Any: ...
+    @property
+    def last_sound(self) -> Sequence[Any]: ...
+    def frames(self) -> Generator[Frame | None, None, None]: ...
+    def close(self) -> None: ...
 
 
-def open_source(source: str | int | Path) -> Source:
-    """Open a camera by number, a stream by URL, or a video file."""
+def open_source(source: str | int | Path, true_colours: bool = True) -> Source:
+    """Open a camera by number or name, a stream by URL, or a video file. ``true_colours`` is for HDR video."""
     text = str(source)
     if isinstance(source, int) or (isinstance(source, str) and text.isdecimal() and len(text) < 5):
-        return Live(f"camera {source}", lambda: camera_frames(int(text)), patience=120)
+        return open_camera(int(text))
     if camera := re.fullmatch(r"/dev/video(\d+)", text):
-        return open_source(int(camera[1]))
+        return open_camera(int(camera[1]))
     if _URL.match(text):
-        opened = [open_container(text, redacted(text), STREAM_OPTIONS)]
-        if opened[0].duration:
-            return Recording(opened[0], redacted(text))
-        return Live(redacted(text), lambda: stream_frames(text, opened), patience=30)
+        from fifthcard.vision.media.streams import open_stream
+
+        return open_stream(text, true_colours)
     path = Path(source)
+    if isinstance(source, str) and text and not path.exists() and (number := number_of(text)) is not None:
+        return open_camera(number)
     if not path.is_file() or not path.stat().st_size:
         fault = "is empty" if path.is_file() else "is not a file" if path.exists() else "does not exist"
-        raise MediaError(f"{redacted(text)} {fault}")
+        raise MediaError(f"{text} {fault}")
+    from fifthcard.vision.media.containers import open_video
+    from fifthcard.vision.media.recordings import Recording
+
     # A playlist may name remote files; a local video must not reach the network.
-    return Recording(open_container(f"file:{path}", text, {"protocol_whitelist": "file"}), text)
+    return Recording(*open_video(f"file:{path}", text, {"protocol_whitelist": "file"}), text, true_colours)

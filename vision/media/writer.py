@@ -26,18 +26,16 @@ class VideoWriter:
     """A context manager that takes BGR frames. The file is made when the first frame comes.
 
     Args:
-        sound: The source's audio stream, whose timestamp at time 0 is ``origin``.
+        sound: The source's audio stream.
         live: Write each frame at once, and cheaply.
     """
 
-    def __init__(
-        self, path: Path, rate: float = 30, sound: av.AudioStream | None = None, origin: float = 0, live: bool = False
-    ) -> None:
+    def __init__(self, path: Path, rate: float = 30, sound: av.AudioStream | None = None, live: bool = False) -> None:
         if path.suffix.lower() not in _FORMATS:
             raise MediaError(f"cannot write {path}: the name must end in .mp4 or .mov")
         if not path.parent.is_dir():
             raise MediaError(f"cannot write {path}: there is no folder {path.parent}")
-        self._path, self._sound, self._origin, self._live = path, sound, origin, live
+        self._path, self._sound, self._live = path, sound, live
         self._rate = Fraction(rate if 1 <= rate <= 240 else 30).limit_denominator(1001)
         self._file: av.container.OutputContainer | None = None
         self._tick = -1
@@ -72,7 +70,7 @@ class VideoWriter:
         context.pix_fmt, context.time_base, context.thread_type = "yuv420p", _TICK, "AUTO"
         context.colorspace, context.color_primaries, context.color_trc = 6, 1, 1  # OpenCV converts with BT.601.
         if self._sound:
-            self._recode = self._sound.codec_context.name not in ("aac", "mp3", "mp3float")
+            self._recode = self._sound.codec_context.name != "aac" or not self._sound.codec_context.extradata
             self._audio: Any = (
                 file.add_stream("aac", 48000) if self._recode else file.add_stream_from_template(self._sound)
             )
@@ -93,12 +91,11 @@ class VideoWriter:
             self._file.mux(self._video.encode(picture))
 
     def write_sound(self, packets: Iterable[Any]) -> None:
-        """Add packets of the source's sound: as they are where browsers play that codec, and otherwise as AAC."""
+        """Add packets of the source's sound: as they are if they suit an MP4 file, and otherwise as AAC."""
         if self._file is None:
             return
         with self._errors():
-            for packet in (packet for packet in packets if packet.pts is not None):
-                packet.pts = packet.dts = packet.pts - round(self._origin / packet.time_base)
+            for packet in packets:
                 if self._recode:
                     with contextlib.suppress(av.InvalidDataError):
                         self._file.mux([coded for part in packet.decode() for coded in self._audio.encode(part)])

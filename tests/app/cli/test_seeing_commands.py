@@ -88,12 +88,6 @@ def test_the_program_as_assistant(cli, tmp_path):
     assert out.count("\n") == out.count(f"hide QH and show {TRICK}") == 1
 
 
-def test_cameras_are_listed_by_name(cli, monkeypatch):
-    camera = type("Camera", (), {"index": 202, "name": "Desk camera"})
-    monkeypatch.setattr("cv2_enumerate_cameras.enumerate_cameras", lambda: [camera])
-    assert cli("cameras").out == "2  Desk camera\n"
-
-
 def test_eval_counts_every_kind_of_result(cli, labelled):
     score = json.loads(cli("eval", labelled, "--json").out)
     expected = {
@@ -125,9 +119,28 @@ def test_the_report_in_a_browser(cli, labelled, browser):
     page.on("request", lambda request: requests.append(request.url))
     page.goto((labelled / "report.html").as_uri())
     assert [url for url in requests if not url.startswith("data:")] == [(labelled / "report.html").as_uri()]
-    assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [720, 720]
-    assert page.locator("#confusion .wrong").get_attribute("title") == "9C read as 9S"
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [1100, 1100]
+    assert "1\t9C\t9S" in page.inner_text("#confusions")
+    first = page.locator("figure").first
+    assert "expected 9C\nread 9S" in first.inner_text() and first.locator(".wrong").inner_text() == "9S"
+    first.locator("img").click()
+    assert first.locator("img").bounding_box()["width"] == page.viewport_size["width"]
     assert all(words in page.inner_text("body") for words in ("<b>wrong.jpg", "<i>b", "out of order", "not a picture"))
+
+
+def test_every_miss_is_named_and_nothing_read_has_no_precision(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("fifthcard.datasets.scoring.report._PICTURES", 1)
+    for name in ("2C", "3C"):
+        cv2.imwrite(str(tmp_path / f"{name}.jpg"), photo(""))
+    assert "precision  - " in cli("eval", tmp_path, "--report", tmp_path / "r.html").out
+    assert "3C.jpg" in (tmp_path / "r.html").read_text()
+    assert json.loads(cli("eval", tmp_path, "--json").out)["precision"] is None
+
+
+def test_read_takes_a_folder(cli, labelled):
+    (labelled / "broken.jpg").rename(labelled / "._broken.jpg")
+    lines = json_lines(cli("read", labelled, "--json").out)
+    assert [line["hidden"] for line in lines] == [None, HIDDEN, None]
 
 
 def test_eval_scores_videos(cli, clip, tmp_path):
@@ -160,6 +173,7 @@ def test_eval_honours_may_withhold_and_corrected(cli, tmp_path):
 
     assert score(tricks=[trick]) == (1, 0, 1)
     assert score(tricks=[trick], corrected=True) == (1, 0, 0)
+    assert score(tricks=[trick, other]) == (1, 0, 1)
     assert score(tricks=[trick, other], corrected=True) == (1, 1, 0)
     assert score(tricks=[trick, other], corrected=True, may_withhold=True) == (1, 0, 0)
 

@@ -147,3 +147,22 @@ def test_practice_accepts_every_legal_layout_and_names_each_kind_of_mistake():
         ("2S TC 9C 4D", "needs LMH"),
     ]:
         assert fault in fault_in(cards(row), hand, Convention())[0]
+
+
+def test_encode_explains_the_assistant_s_part(cli):
+    out = cli("encode", "KH 2H 9C 3S 4D", "--explain", "--key", "sum").out
+    assert "KH to 2H is 2 (A 2), and the way back is 11" in out and "so hide 2H" in out
+    assert "The key goes second, since the four ranks add up to 29" in out
+    assert out.endswith("Step 2 is the order LHM, so they go 9C 3S 4D.\n9C KH 3S 4D (hide 2H)\n")
+
+
+def test_a_table_of_one_s_own_shows_in_the_summary(cli):
+    assert "table LHM LMH MLH" in cli("decode", "7H 8S 8C JD", "--explain", "--table", "LHM,LMH,MLH,MHL,HLM,HML").out
+
+
+def test_the_crib_prints_on_one_page_with_its_clock(cli, tmp_path, browser):
+    cli("convention", "--key", "sum", "--crib", tmp_path / "crib.html")
+    page = browser.new_page()
+    page.goto((tmp_path / "crib.html").as_uri())
+    assert " ".join(page.locator("svg text").all_text_contents()) == "A 2 3 4 5 6 7 8 9 10 J Q K +1 +2 +3 +4 +5"
+    assert [len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) for paper in ("A4", "Letter")] == [1, 1]

@@ -31,13 +31,30 @@ BOXES = "0 .1 .1 .1 .1\n0 .1 .1 .2 .1 .2 .2 .1 .2\n\n1 .1 .1 .2 .1 .2 .2 .1 .2 .
 SETS = {
     "roboflow": {
         "data.yaml": "train: ../train/images\nval: ../valid/images\ntest: ../test/images\nnames: ['10C', 'AS']",
-        **{"train/images/a.jpg": "", "train/labels/a.txt": BOXES, "valid/images/b.jpg": ""},
+        **{"train/images/a.jpg": "", "train/labels/a.txt": BOXES, "valid/images/b.jpg": "", "valid/labels/b.txt": ""},
     },
     "ultralytics": {
         "set.yml": "path: /gone/set\ntrain: images/all\nval: images/all\nnames:\n  1: as\n  0: Tc",
         **{"images/all/a.jpg": "", "labels/all/a.txt": BOXES, "images/all/b.jpg": "", "labels/all/b.txt": ""},
     },
     "darknet": {"classes.txt": "10C\nAS\n", "a.jpg": "", "a.txt": BOXES, "b.jpg": ""},
+    "JPEGImages beside Labels": {
+        **{"classes.txt": "10 Trefoils\nA Spades\n", "JPEGImages/a.jpg": "", "JPEGImages/b.jpg": ""},
+        "Labels/a.jpg.txt": "0.000000 .1 .1 .1 .1\n1.000000 .1 .1 .1 .1",
+    },
+    "a list with a prefix": {
+        **{"data.yaml": "train: data/train.txt\nnames: [C10, SA]", "train.txt": "data/obj/a.jpg\ndata/obj/b.jpg\n"},
+        **{"obj/a.jpg": "", "obj/a.txt": BOXES, "obj/b.jpg": ""},
+    },
+    "among unrelated broken files": {
+        **{"classes.txt": "10C\nAS\n", "a.jpg": "", "a.txt": BOXES, "b.jpg": ""},
+        **{"args.yaml": "lr: [", "notes.csv": "café,1".encode("cp1252"), "log.json": "{", "ui.xml": "<a"},
+    },
+    "labelme": {
+        "a.json": json.dumps({"imagePath": "..\\old.jpg", "shapes": [{"label": "10c"}, {"label": "AS"}]}),
+        **{"b.json": '{"shapes": []}', "a.jpg": "", "b.jpg": ""},
+    },
+    "coco without endings": {"set.json": json.dumps(COCO).replace(".jpg", ""), "a.jpg": "", "b.jpg": ""},
     "coco": {"valid/_annotations.coco.json": json.dumps(COCO), "valid/a.jpg": "", "valid/b.jpg": ""},
     "coco apart": {"annotations/instances_val.json": json.dumps(COCO), "val/a.jpg": "", "val/b.jpg": ""},
     "voc": {
@@ -51,6 +68,9 @@ SETS = {
                 "image,cards\np/a.jpg,TC AS\np/b.jpg,\n",
                 '\ufeffMy cards;;\r\n;;\r\nNo;Cards ;IMAGE\r\n1;"10♣, A♠";p\\a.jpg\r\n;;\r\n2;;p\\b.jpg\r\n',
                 "sep=\t\nimage\tcards\np/a.jpg\tten of clubs, ace of spades\np/b.jpg\n",
+                "filename,width,height,class,xmin\np/a.jpg,9,9,10C,1\np/a.jpg,9,9,AS,1\np/b.jpg,9,9,,\n",
+                "class index,filepaths,labels\n0,p/a.jpg,ten of clubs\n1,p/a.jpg,ace of spades\n2,p/b.jpg,joker",
+                "filename, 10C, 2C, AS\np/a.jpg, 1, 0, 1\np/b.jpg, 0, 0, 0\n",
                 "image,card\np/a.jpg,TC\np/b.jpg,\np/a.jpg,AS\n",
             ]
         )
@@ -79,10 +99,18 @@ def test_cards_in_file_names(tmp_path):
 
 def test_unknown_names_are_counted_and_only_rows_are_ordered(tmp_path):
     found = load_set(
-        make(tmp_path, {"labels.csv": "image,cards,scene\na.jpg,7H JK back,row\nb.jpg,7H 8S,Row\nc.jpg,7H 8S,fan"})
+        make(
+            tmp_path,
+            {"a.jpg": "", "labels.csv": "image,cards,scene\na.jpg,7H JK back,row\nb.jpg,7H 8S,Row\nc.jpg,7H 8S,fan"},
+        )
     )
     assert found.ignored == {"JK": 1, "back": 1}
     assert [picture.ordered for picture in found.pictures] == [False, True, False]
+
+
+def test_a_missing_split_is_named(tmp_path):
+    (note,) = load_set(make(tmp_path, SETS["roboflow"])).left_out
+    assert "split test has no pictures" in note
 
 
 def test_a_set_runs_no_code(tmp_path):
@@ -98,7 +126,12 @@ def test_a_set_runs_no_code(tmp_path):
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({}, "not a labelled set"),
+        ({}, "no pictures and no labels"),
+        ({"data.yaml": "val: images\nnames: [AS]", "images/a.jpg": ""}, "val has no label file"),
+        ({"classes.txt": "AS"}, "no pictures beside"),
+        ({"labels.csv": "image,cards\na.jpg,7H"}, "none of the pictures"),
+        ({"dama_pik.jpg": "", "x%AC29.jpg": ""}, "no card in the names of 2 pictures: dama_pik.jpg"),
+        ({"a.jpg": "", "a.xml": VOC.format(""), "b.xml": "<annotation><obj"}, "b.xml is not valid XML"),
         ({"labels.csv": "a,b\n1,2"}, "no header row"),
         ({"labels.csv": "image,cards\n"}, "lists no pictures"),
         ({"labels.csv": "image,cards\na.jpg,7H,8S"}, "line 2: more cells"),
@@ -118,7 +151,7 @@ def test_damaged_label_files_are_read_or_refused_but_never_crash(tmp_path):
     rng, outcomes = random.Random(5), set()
     for number in range(400):
         files = dict(rng.choice(list(SETS.values())))
-        name = rng.choice([name for name, text in files.items() if text])
+        name = rng.choice([name for name, text in files.items() if text and isinstance(text, str)])
         at = rng.randrange(len(files[name]))
         files[name] = (
             files[name][:at] + rng.choice(["", '"', "\n", ":", "[", "\0", ","]) + files[name][at + rng.randint(0, 9) :]

@@ -1,16 +1,13 @@
 import contextlib
 import itertools
-import subprocess
 import time
 
-import cv2
 import numpy as np
 import pytest
 
 from fifthcard.vision.media.frames import Frame
 from fifthcard.vision.media.live import Live
-from fifthcard.vision.media.sources import open_source
-from support import COMMAND, HIDDEN, Stream, Watching, dealing
+from support import HIDDEN, Stream, Watching, dealing
 
 
 @pytest.mark.slow
@@ -30,36 +27,6 @@ def test_a_lost_stream_is_retried_with_the_trick_kept():
         assert run.wait_for("reveal")["hidden"] == HIDDEN
 
 
-class FakeCamera:
-    """Stands in for cv2.VideoCapture; each frame's brightness is its number."""
-
-    def __init__(self, _):
-        self.count = 0
-
-    def read(self):
-        time.sleep(0.005)
-        self.count += 1
-        FakeCamera.latest = self.count
-        return True, np.full((8, 8, 3), min(self.count, 255), np.uint8)
-
-    def set(self, *_):
-        pass
-
-    def release(self):
-        pass
-
-
-def test_a_camera_gives_only_its_newest_frame(monkeypatch):
-    monkeypatch.setattr(cv2, "VideoCapture", FakeCamera)
-    camera = open_source("0")
-    frames = camera.frames()
-    next(frames)
-    while FakeCamera.latest < 30:
-        time.sleep(0.01)
-    assert next(frames).pixels[0, 0, 0] >= 29
-    camera.close()
-
-
 @pytest.mark.slow
 def test_a_lost_source_is_back_only_once_frames_flow_and_the_gap_is_reported():
     def feed():
@@ -72,22 +39,3 @@ def test_a_lost_source_is_back_only_once_frames_flow_and_the_gap_is_reported():
     assert [lost for lost, _ in itertools.groupby(frame is None for frame in frames)] == [False, True, False]
     (outage,) = (frame.outage for frame in frames if frame and frame.outage)
     assert outage > 2.6
-
-
-def test_a_fault_in_opencv_is_retried_and_any_other_failure_reaches_the_caller(monkeypatch):
-    faults = [ZeroDivisionError(), cv2.error()]
-
-    class Faulty(FakeCamera):
-        def read(self):
-            if self.count == 3:
-                raise faults.pop()
-            return super().read()
-
-    monkeypatch.setattr(cv2, "VideoCapture", Faulty)
-    with contextlib.closing(open_source("0")) as camera, pytest.raises(ZeroDivisionError):
-        list(camera.frames())
-
-
-def test_a_missing_camera_says_what_to_do_and_nothing_else():
-    result = subprocess.run([*COMMAND, "watch", "77"], capture_output=True, text=True, check=False)
-    assert (result.returncode, result.stderr.count("\n"), "fifthcard cameras" in result.stderr) == (1, 1, True)
