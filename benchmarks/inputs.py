@@ -20,9 +20,10 @@ from fifthcard.datasets.rendering.art import Art
 from fifthcard.datasets.rendering.canvas import Canvas
 from fifthcard.datasets.rendering.chance import smooth_noise
 from fifthcard.datasets.rendering.film import Film
-from fifthcard.datasets.rendering.scripts import random_script
+from fifthcard.datasets.rendering.scripts import demo_script, random_script
 from fifthcard.vision.drawing.house_deck import house_face
 from fifthcard.vision.media.arrays import Image, placement
+from fifthcard.vision.media.pictures import jpeg
 from fifthcard.vision.media.writer import VideoWriter
 
 _STYLES = ("one by one", "row from the left", "pile", "added to a fan")
@@ -51,13 +52,31 @@ def _tricks(size: tuple[int, int], rate: int, shake: float) -> Iterator[Image]:
         yield from (pixels for _, pixels in Film(script, seed, Art(), size, shake).frames(rate))
 
 
-def clip(folder: Path, size: tuple[int, int], seconds: int, rate: int = 30, shake: float = 0.0) -> Path:
-    path = folder / f"{size[1]}p{rate}-{seconds}s{'-shaking' * bool(shake)}.mp4"
+def _written(path: Path, frames: Iterator[Image], seconds: int, rate: int) -> Path:
     if not path.exists():
         with replacing(path) as unfinished, VideoWriter(unfinished, rate) as writer:
-            for number, pixels in zip(range(seconds * rate), _tricks(size, rate, shake)):
+            for number, pixels in zip(range(seconds * rate), frames):
                 writer.write(pixels, number / rate)
     return path
+
+
+def clip(folder: Path, size: tuple[int, int], seconds: int, rate: int = 30, shake: float = 0.0) -> Path:
+    path = folder / f"{size[1]}p{rate}-{seconds}s{'-shaking' * bool(shake)}.mp4"
+    return _written(path, _tricks(size, rate, shake), seconds, rate)
+
+
+def in_place_clip(folder: Path, size: tuple[int, int], seconds: int, shake: float = 0.0) -> Path:
+    """The demo, whose reveal then stays on the fifth card."""
+    script = replace(demo_script(0, Convention()), duration=seconds)
+    frames = (pixels for _, pixels in Film(script, 0, Art(), size, shake).frames())
+    return _written(folder / f"{size[1]}p-in-place{'-shaking' * bool(shake)}.mp4", frames, seconds, 30)
+
+
+def as_camera(source: Path) -> Path:
+    """The clip as Chromium's stand-in camera plays it."""
+    with av.open(str(source)) as file, source.with_suffix(".mjpeg").open("wb") as target:
+        target.writelines(jpeg(frame.to_ndarray(format="bgr24"), 85) for frame in file.decode(video=0))
+    return source.with_suffix(".mjpeg")
 
 
 def looped(source: Path, times: int) -> Path:

@@ -5,33 +5,28 @@ import contextlib
 import multiprocessing
 import os
 import random
-import shutil
 import socket
 import subprocess
 import sys
 import time
 from collections.abc import Callable
-from functools import cached_property, reduce
+from functools import cached_property, partial
 from pathlib import Path
 from statistics import median
 
 import baselines
 import cv2
 import inputs
+import pages
 
 import fifthcard
 from fifthcard.core.cards import DECK, join
-from fifthcard.core.conventions import Convention, encode
+from fifthcard.core.conventions import encode
 from fifthcard.datasets.labelled.photos import load_set
-from fifthcard.vision.drawing.overlay import Overlay
 from fifthcard.vision.media.live import Live
 from fifthcard.vision.media.sources import open_source
-from fifthcard.vision.pipeline import Pipeline
 from fifthcard.vision.recognition.loading import load_recogniser
 from fifthcard.vision.recognition.recogniser import SceneState, frame_settings
-from fifthcard.vision.trick.board import Board
-from fifthcard.vision.trick.events import Event
-from fifthcard.web.peek import PeekServer
 
 P480, P720, P1080, P2160 = (854, 480), (1280, 720), (1920, 1080), (3840, 2160)
 _ENVIRONMENT = dict(os.environ)  # As it is before Ultralytics adds to it.
@@ -114,7 +109,7 @@ class Benchmark:
             stock = self.stock
             faster("  the command", ours, "YOLO.predict(stream=True)", timed(lambda: stock.predict(path))[0] / frames)
             out = self.folder / "out.mp4"
-            ours, theirs = timed(command(*watch, "-o", out), lambda: baselines.transcode(path, out))
+            ours, theirs = timed(command(*watch, "-o", out, "--overwrite"), lambda: baselines.transcode(path, out))
             within("  with --output", ours / frames, "decoding and encoding", theirs / frames)
 
     def video(self) -> None:
@@ -136,13 +131,10 @@ class Benchmark:
             sender.start()
             with contextlib.closing(open_source(f"tcp://127.0.0.1:{listener.getsockname()[1]}")) as source:
                 assert isinstance(source, Live)
-                pipeline = Pipeline(Convention())
-                picture, frames, start = Overlay("acm"), 0, None
-                board = Board()
-                for step in pipeline.run(source.frames()):
-                    board = reduce(Board.after, step.events, board)
+                magician, frames, start = fifthcard.Magician(), 0, None
+                for step in magician.run(source.frames()):
                     if step.frame:
-                        picture.draw(step.frame.pixels, step.frame.time, step.view, board)
+                        magician.overlay.draw(step.frame.pixels, step.frame.time, step.view, step.board)
                     if step.frame and step.frame.time > 0.4:  # After the frames that piled up while connecting.
                         start, frames = start or (time.process_time(), time.monotonic(), source.dropped), frames + 1
                         if step.frame.time > seconds:
@@ -159,7 +151,8 @@ class Benchmark:
 
     def live(self) -> None:
         self._live(inputs.clip(self.folder, P720, 30), 25)
-        self._live(inputs.clip(self.folder, P720, 30, shake=0.06), 25)
+        self._live(inputs.in_place_clip(self.folder, P720, 20), 18)
+        self._live(inputs.in_place_clip(self.folder, P720, 20, shake=0.06), 18)
         self._live(inputs.clip(self.folder, P1080, 16, rate=60), 14)
 
     def photos(self) -> None:
@@ -190,32 +183,45 @@ class Benchmark:
 
     def memory(self) -> None:
         self._peak(inputs.clip(self.folder, P1080, 16, rate=60))
-        self._peak(inputs.clip(self.folder, P1080, 16, rate=60), "--output", self.folder / "out.mp4")
+        self._peak(inputs.clip(self.folder, P1080, 16, rate=60), "--output", self.folder / "out.mp4", "--overwrite")
         for laps in (4, 120):
             self._peak(inputs.looped(inputs.clip(self.folder, P480, 30), laps))
 
-    def peek(self) -> None:
-        from playwright.sync_api import sync_playwright
+    def library(self) -> None:
+        path = inputs.in_place_clip(self.folder, P720, 20, shake=0.06)
+        frames = baselines.decode(path)
 
-        with contextlib.closing(PeekServer(print, port=0)) as server, sync_playwright() as playwright:
-            page, delays = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(), []
-            page.goto(server.url)
-            for card in DECK:
-                page.evaluate(
-                    """() => { window.shown = new Promise(done => new MutationObserver(() =>
-                    document.querySelector('#slots .card') && done(Date.now()))
-                    .observe(slots, {subtree: true, childList: true})) }"""
-                )
-                sent = time.time()
-                server.publish(Event("card", 0, card, 1))
-                delays.append(page.evaluate("shown") - 1000 * sent)
-                server.publish(Event("reset", 0))
-                page.wait_for_selector("#slots .card", state="detached")
-        print(f"peek, from event to page in Chromium: median {median(delays):.1f} ms, worst {max(delays):.1f} ms")
+        def own_loop(draws: bool | None) -> None:
+            magician, video = fifthcard.Magician(), cv2.VideoCapture(str(path))
+            while (frame := video.read()[1]) is not None:
+                if draws is not None:
+                    magician.see(frame)
+                if draws:
+                    magician.draw()
+
+        bare, seeing, drawing = (
+            seconds / frames for seconds in timed(*(partial(own_loop, draws) for draws in (None, False, True)))
+        )
+        within(f"Magician.see on {path.name}, per frame", seeing, "the bare loop", bare)
+        within("  with Magician.draw", drawing, "the bare loop", bare)
+
+    def deck(self) -> None:
+        photo, path = self.folder / "13-cards.jpg", inputs.clip(self.folder, P720, 30)
+        cv2.imwrite(str(photo), inputs.table(13, (4000, 3000)))
+        for source, other in ((photo, ["read"]), (path, ["watch", "--no-window"])):
+            command("fifthcard", "deck", "--forget")()
+            ours, theirs = timed(command("fifthcard", "deck", source), command("fifthcard", *other, source))
+            within(f"deck {source.name}", ours, other[0], theirs)
+        command("fifthcard", "deck", "--forget")()
+
+    def pages(self) -> None:
+        pages.peek()
+        pages.camera(inputs.as_camera(inputs.in_place_clip(self.folder, P720, 20, shake=0.06)))
+        pages.audience(inputs.table(4, P720))
 
 
 def main() -> None:
-    parts = ["frame", "video", "live", "photos", "text", "memory", "peek"]
+    parts = ["frame", "video", "live", "photos", "text", "memory", "library", "deck", "pages"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--photos", type=Path, help="a labelled set to time eval on, instead of a rendered one")
@@ -223,6 +229,9 @@ def main() -> None:
     parser.add_argument("--scratch", type=Path, default=Path("build/benchmark"), help="keeps the rendered inputs")
     options = parser.parse_args()
     options.scratch.mkdir(parents=True, exist_ok=True)
+    os.environ["FIFTHCARD_DATA"] = _ENVIRONMENT["FIFTHCARD_DATA"] = str(
+        options.scratch / "data"
+    )  # Not the user's deck.
     cv2.setNumThreads(1)
     benchmark = Benchmark(options.scratch, options.photos, options.clip)
     for part in options.only:

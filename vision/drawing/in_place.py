@@ -20,6 +20,7 @@ _HIDDEN = 0.85  # The share of the back that is covered when it is no longer tak
 _STILL_THERE = 0.7  # The likeness of what shows of a back that the tracker has lost, if it has not moved.
 _SAME_CARD = 0.45  # Card heights between centres.
 _MISLAID = 2.0  # Seconds for which a back that was lost may turn up anywhere.
+_GLANCE, _NOISE = PatchShape(42, 60, 3), 10  # Enough to tell that nothing has changed, within so many grey levels.
 _TABLE = PatchShape(42, 60, 5)
 
 
@@ -50,6 +51,8 @@ class InPlace:
         self._face: Image = template
         self._underside: Image = template
         self._table: Image = template
+        self._glance: Image = template
+        self._drawn: tuple[Image, Image] | None = None
         self._turned_at = time
 
     @property
@@ -58,29 +61,46 @@ class InPlace:
 
     def turn_into(self, pixels: Image, face: Image, time: float) -> None:
         """Begin the turn. ``face`` is BGRA."""
-        self._turned_at = time
+        self._turned_at, self._drawn = time, None
         self._face = self._light.cast_on(cv2.flip(face, 1) if self._mirrored else face, _DETAIL * self._back.height)
         whole = PatchShape(*self._face.shape[1::-1]).cut(pixels, self.quad)
         self._underside = cv2.merge([without_fingers(whole, self._fingers), self._face[..., 3]])
         self._table = _table_under(pixels, self.quad)
 
     def draw(self, pixels: Image, time: float, view: View) -> None:
+        progress = (time - self._turned_at) / TURN
+        if not self._looks_the_same(pixels):
+            self._drawn = self._fit(pixels, time, view)
+            self._glance = _GLANCE.cut(pixels, self.quad)
+        if self._drawn is None:
+            return
+        self._seen_at, (face, uncovered) = time, self._drawn
+        if progress < 1:
+            self._draw_turn(pixels, face, progress)
+        else:
+            draw_flat(pixels, uncovered, self.quad, smear=_SHUTTER * complex(*self._tracker.motion.mean(0)))
+
+    def _looks_the_same(self, pixels: Image) -> bool:
+        if self._drawn is None or self._tracker.motion.any():
+            return False
+        now, then = (cv2.blur(glance, (2, 2)) for glance in (_GLANCE.cut(pixels, self.quad), self._glance))
+        return bool(cv2.absdiff(now, then).max() < _NOISE)
+
+    def _fit(self, pixels: Image, time: float, view: View) -> tuple[Image, Image] | None:
+        """The face in this frame's light: whole, and without what is covered. None if the back is not there."""
         found = self._find(pixels, time, view)
         now = Appearance(PATCH.card(PATCH.cut(pixels, self.quad)))
         other, overall, local = now.against(self._bare, self._covered)
         covered = reaching_in(other)
         if cv2.mean(covered)[0] > 255 * _HIDDEN or not (found or now.likeness(self._bare, covered) > _STILL_THERE):
-            return
-        self._seen_at, self._covered = time, covered
+            return None
+        self._covered = covered
         shade = np.exp(cv2.blur(np.where((covered > 0) | other, 0, np.minimum(local, 0)), (9, 9)))
         face = self._shaded(shade[..., None] * np.exp(overall))
-        if (progress := (time - self._turned_at) / TURN) < 1:
-            self._draw_turn(pixels, face, covered, progress)
-            return
-        if covered.any():
-            clear = cv2.resize(255 - _feathered(covered), face.shape[1::-1])
-            face[..., 3] = cv2.multiply(face[..., 3], clear, scale=1 / 255)
-        draw_flat(pixels, face, self.quad, smear=_SHUTTER * complex(*self._tracker.motion.mean(0)))
+        if not covered.any():
+            return face, face
+        clear = cv2.resize(255 - _feathered(covered), face.shape[1::-1])
+        return face, cv2.merge([face[..., :3], cv2.multiply(face[..., 3], clear, scale=1 / 255)])
 
     def _shaded(self, gains: Floats) -> Image:
         """The face in the light of this frame, with the shadows that fall on the back."""
@@ -88,13 +108,13 @@ class InPlace:
         levels[..., 3] = 128
         return cv2.multiply(self._face, cv2.resize(levels, self._face.shape[1::-1]), scale=1 / 128)
 
-    def _draw_turn(self, pixels: Image, face: Image, covered: Image, progress: float) -> None:
-        before = pixels.copy() if covered.any() else None
+    def _draw_turn(self, pixels: Image, face: Image, progress: float) -> None:
+        before = pixels.copy() if self._covered.any() else None
         draw_flat(pixels, self._table, _TABLE.around(self.quad), min(1, 8 * progress))
         draw_turning(pixels, self._underside, face, self.quad, progress)
         if before is not None:
             shape = PatchShape(face.shape[1], len(face), len(face) * PATCH.margin // PATCH.height)
-            mask = cv2.resize(np.pad(_feathered(covered), PATCH.margin, "edge"), shape.size)
+            mask = cv2.resize(np.pad(_feathered(self._covered), PATCH.margin, "edge"), shape.size)
             draw_flat(pixels, cv2.merge([shape.cut(before, self.quad), mask]), shape.around(self.quad))
 
     def _find(self, pixels: Image, time: float, view: View) -> bool:
