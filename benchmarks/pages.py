@@ -64,8 +64,8 @@ def camera(clip: Path) -> None:
                 if step.frame.time > _SECONDS:
                     break
         print(
-            f"camera by {'HTTPS' if secure else 'HTTP'}, 720p: {len(delays) / _SECONDS:.1f} frames a second; from capture "
-            f"to event, median {median(delays):.0f} ms, 95th percentile {quantiles(delays, n=20)[-1]:.0f} ms"
+            f"camera by {'HTTPS' if secure else 'HTTP'}, 720p: {len(delays) / _SECONDS:.1f} frames a second; "
+            f"capture to event, median {median(delays):.0f} ms, 95th percentile {quantiles(delays, n=20)[-1]:.0f} ms"
         )
 
 

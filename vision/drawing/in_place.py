@@ -19,7 +19,7 @@ _SHUTTER = 0.35  # The share of a frame's time for which a camera is taken to ex
 _HIDDEN = 0.85  # The share of the back that is covered when it is no longer taken to be there.
 _STILL_THERE = 0.7  # The likeness of what shows of a back that the tracker has lost, if it has not moved.
 _SAME_CARD = 0.45  # Card heights between centres.
-_MISLAID = 2.0  # Seconds for which a back that was lost may turn up anywhere.
+_MISLAID = 2.5  # Seconds for which a back that was lost may turn up again.
 _GLANCE, _NOISE = PatchShape(42, 60, 3), 10  # Enough to tell that nothing has changed, within so many grey levels.
 _TABLE = PatchShape(42, 60, 5)
 
@@ -68,9 +68,12 @@ class InPlace:
         self._table = _table_under(pixels, self.quad)
 
     def draw(self, pixels: Image, time: float, view: View) -> None:
+        """Once the back has been gone for a while, any that comes is another card, such as the next trick's."""
+        if self._drawn is None and time - self._seen_at > _MISLAID:
+            return
         progress = (time - self._turned_at) / TURN
         if not self._looks_the_same(pixels):
-            self._drawn = self._fit(pixels, time, view)
+            self._drawn = self._fit(pixels, view)
             self._glance = _GLANCE.cut(pixels, self.quad)
         if self._drawn is None:
             return
@@ -86,9 +89,9 @@ class InPlace:
         now, then = (cv2.blur(glance, (2, 2)) for glance in (_GLANCE.cut(pixels, self.quad), self._glance))
         return bool(cv2.absdiff(now, then).max() < _NOISE)
 
-    def _fit(self, pixels: Image, time: float, view: View) -> tuple[Image, Image] | None:
+    def _fit(self, pixels: Image, view: View) -> tuple[Image, Image] | None:
         """The face in this frame's light: whole, and without what is covered. None if the back is not there."""
-        found = self._find(pixels, time, view)
+        found = self._find(pixels, view)
         now = Appearance(PATCH.card(PATCH.cut(pixels, self.quad)))
         other, overall, local = now.against(self._bare, self._covered)
         covered = reaching_in(other)
@@ -117,17 +120,17 @@ class InPlace:
             mask = cv2.resize(np.pad(_feathered(self._covered), PATCH.margin, "edge"), shape.size)
             draw_flat(pixels, cv2.merge([shape.cut(before, self.quad), mask]), shape.around(self.quad))
 
-    def _find(self, pixels: Image, time: float, view: View) -> bool:
+    def _find(self, pixels: Image, view: View) -> bool:
         """Follow the back, or else pick it up again where the detector sees it."""
         if self._tracker.follow(pixels, self._covered):
             return True
-        guesses = (_aligned(np.array(back.quad), self.quad) for back in self._candidates(time, view.backs))
+        guesses = (_aligned(np.array(back.quad), self.quad) for back in self._candidates(view.backs))
         return any(self._tracker.follow(pixels, self._covered, guess) for guess in guesses)
 
-    def _candidates(self, time: float, backs: Sequence[SeenCard]) -> list[SeenCard]:
+    def _candidates(self, backs: Sequence[SeenCard]) -> list[SeenCard]:
         last = self._back.moved_to(self.quad.tolist())
         near = [back for back in backs if back.distance(last) < _SAME_CARD]
-        if near or time - self._seen_at > _MISLAID:
+        if near:
             return near
         moved = [back for back in backs if all(back.distance(other) > _SAME_CARD for other in self._others)]
         return moved if len(moved) == 1 else []

@@ -42,20 +42,21 @@ class Reveal:
         self._likely_since = math.inf
         self._in_place: InPlace | None = None
         self._answer: tuple[Card, float] | None = None
-        self._turned_for_real = False
+        self._turned_for_real = self._laid_out = False
 
     def draw_in_place(self, pixels: Image, time: float, view: View, board: Board) -> None:
         """Take a frame on which nothing has been drawn yet."""
         answer = (board.hidden, board.public_since) if board.hidden and board.public_since is not None else None
         if answer is None:
-            self._in_place, self._turned_for_real = None, False
+            self._in_place = None
+        self._turned_for_real &= answer == self._answer
+        four = {seen.card: seen for seen in view.cards if seen.card and seen.card in board.slots}
         self._heights = {card: height for card, height in self._heights.items() if card in board.slots}
-        for seen in view.cards:
-            if seen.card and seen.card in board.slots and seen.whole:
-                self._heights[seen.card] = seen.height
+        self._heights |= {card: seen.height for card, seen in four.items() if seen.whole}
+        self._laid_out = len(board.slots) == 4 and (self._laid_out or len(four) > 2)
         recent = answer is None or time - answer[1] < _BELONGS_FOR
         if (board.likely or board.hidden) and recent and not self._in_place:
-            self._look_for_the_back(pixels, time, view, board)
+            self._look_for_the_back(pixels, time, view, list(four.values()))
         else:
             self._back = self._view = None
         if answer:
@@ -67,13 +68,15 @@ class Reveal:
         waiting_for_it = time - self._back_seen_at < _MISSED_FOR and just_now
         self.stage.update(time, bool(answer or beat) and not (self._in_place or waiting_for_it), answer and answer[0])
 
-    def _look_for_the_back(self, pixels: Image, time: float, view: View, board: Board) -> None:
+    def _look_for_the_back(self, pixels: Image, time: float, view: View, four: list[SeenCard]) -> None:
         if view is not self._view:
-            four = [seen for seen in view.cards if seen.card and seen.card in board.slots]
             single = [
                 back for back in view.backs if not is_a_deck(pixels, fitted(pixels, back), view.cards + view.backs)
             ]
-            self._view, self._back = view, the_fifth(single, four, median(self._heights.values() or [0]))
+            self._view, self._back = (
+                view,
+                the_fifth(single, four, median(self._heights.values() or [0]), self._laid_out),
+            )
         if not self._back:
             return
         strayed = self._anchor is None or self._back.distance(self._anchor) > _STEADY_WITHIN

@@ -12,6 +12,7 @@ from fifthcard.vision.recognition.rows import row_order
 from fifthcard.vision.recognition.sightings import SeenCard
 
 _SAME_SIZE, _HELD_UP = 0.75, 1.25  # A back's height over that of the four.
+_SMALLEST = 40  # Pixels of height, below which nobody could read a face drawn on it.
 _BESIDE = 1.65  # Card heights from the nearest of the four.
 _IN_LINE = 0.35  # Card heights from the line of their row.
 _AROUND = PatchShape(112, 160, 38)
@@ -66,14 +67,16 @@ def _place_beside(back: SeenCard, four: Sequence[SeenCard]) -> complex:
     return complex(abs(offset.real) - abs(last - first) / 2, abs(offset.imag)) / back.height
 
 
-def the_fifth(backs: Sequence[SeenCard], in_view: Sequence[SeenCard], height: float) -> SeenCard | None:
+def the_fifth(backs: Sequence[SeenCard], in_view: Sequence[SeenCard], height: float, laid_out: bool) -> SeenCard | None:
     """The one single back that is held up or lies with the four, and best in their row. None if that is unclear.
 
     Args:
         in_view: Those of the four that still are.
         height: Of the four, as they were shown.
+        laid_out: They lay together. Once they are cleared away, a back on that table is the next trick's.
     """
-    backs = [back for back in backs if back.height > _SAME_SIZE * height]
+    least = _HELD_UP if laid_out and not in_view else _SAME_SIZE
+    backs = [back for back in backs if back.height > max(least * height, _SMALLEST)]
     if in_view:
         held = [back for back in backs if back.height > _HELD_UP * median(card.height for card in in_view)]
         near = [back for back in backs if min(map(back.distance, in_view)) < _BESIDE and back not in held]

@@ -14,6 +14,7 @@ _FIT = 0.8  # Patch pixels by which a point may miss the homography.
 _FEWEST, _LEAST_SHARE = 6, 0.35  # Of the points in view, that must agree.
 _PLAIN = 20  # Points, below which the card is followed by its edges.
 _SPREAD_OUT = 0.5  # The share of the card that they must span to tell its perspective.
+_SLIVER = 0.015  # Area over the square of the perimeter. A card that faces the camera has 0.06.
 _JUMP = 4.0  # Patch pixels of correction, beyond which the flow is worked out again from the new place.
 _STEADY, _MOVING = 0.15, 0.6  # Patch pixels. Less than the first is noise; more than the second is all motion.
 
@@ -26,6 +27,12 @@ def _grey(patch: Image) -> Image:
 
 def _coarse(patch: Image) -> Image:
     return cv2.pyrDown(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY))
+
+
+def _is_a_card(quad: Floats) -> bool:
+    """Rather than a twisted quad or, as a card is when it is half turned, a sliver."""
+    corners = quad.astype(np.float32)
+    return cv2.isContourConvex(corners) and cv2.contourArea(corners) > _SLIVER * cv2.arcLength(corners, True) ** 2
 
 
 class PlanarTracker:
@@ -65,7 +72,7 @@ class PlanarTracker:
             found = self._locate(pixels, points, start, 0)
         if found is None and match > _MATCH and (self._plain or not covered.any()):
             found = snapped(pixels, start)  # The card is too plain or too blurred for the flow.
-        if found is None:
+        if found is None or not _is_a_card(found):
             self.motion = np.zeros((4, 2))
             return False
         moved = float(np.abs(found - self.quad).max() * PATCH.height / np.hypot(*(found[3] - found[0])))

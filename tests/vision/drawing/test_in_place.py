@@ -10,13 +10,14 @@ from fifthcard.datasets.rendering.art import Art
 from fifthcard.datasets.rendering.others import random_back
 from fifthcard.vision.drawing.card_pictures import CardPictures
 from fifthcard.vision.drawing.in_place import InPlace
-from fifthcard.vision.drawing.overlay import draw_reading
+from fifthcard.vision.drawing.overlay import Overlay, draw_reading
 from fifthcard.vision.media.arrays import between_centres, placement, project
 from fifthcard.vision.recognition.sightings import SeenCard, View
 from stagecraft import (
     BACK,
     FIFTH_PLACE,
     SIZE,
+    SOLVED,
     TALL,
     THE_FOUR,
     camera,
@@ -134,10 +135,27 @@ def test_the_drawing_gives_way_to_the_real_card(real):
     assert all(np.array_equal(filmed, drawn) == (time >= 1.5) for time, filmed, drawn in frames if time > 1)
 
 
-def test_the_next_trick_s_back_does_not_get_the_last_answer():
-    four = table(THE_FOUR).pixels
-    *_, (_, filmed, drawn) = play(lambda time: four if time < 7 else WITH_THE_FIFTH.pixels, 9, rate=5)
+@pytest.mark.parametrize(
+    ("first", "between", "again_at"),
+    [(THE_FOUR, THE_FOUR, 7), (THE_FOUR, [], 4), ([*THE_FOUR, (BACK, FIFTH_PLACE)], [], 5)],
+    ids=["beside the old row", "on the cleared table", "where the last one lay"],
+)
+def test_the_next_trick_s_back_does_not_get_the_last_answer(first, between, again_at):
+    pictures = [table(laid).pixels for laid in (first, between, [*between, (BACK, FIFTH_PLACE)])]
+    *_, (_, filmed, drawn) = play(lambda time: pictures[(time >= 2) + (time >= again_at)], again_at + 2, rate=5)
     assert np.array_equal(inside(drawn, QUAD), inside(filmed, QUAD))
+
+
+def test_no_outline_however_wild_ends_a_show():
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        quad = rng.uniform(-100, 1000, 2) + (QUAD - QUAD.mean(0) + rng.normal(0, 40, (4, 2))) * rng.choice([0.02, 1, 6])
+        back = SeenCard(None, 1.0, tuple(map(tuple, quad)))
+        overlay, view = Overlay("acm"), View(backs=(back,))
+        for time in np.arange(0, 1.3, 0.26):
+            pixels = rng.integers(0, rng.choice([2, 255]), (90, 160, 3), np.uint8).repeat(6, 0).repeat(6, 1)
+            overlay.draw(pixels, time, view, SOLVED)
+        assert pixels.any()
 
 
 @pytest.mark.parametrize("seed", range(4))
