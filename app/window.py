@@ -1,5 +1,7 @@
 """The window, and its keys."""
 
+import contextlib
+import ctypes
 import os
 import subprocess
 import sys
@@ -57,6 +59,11 @@ class Window:
             self._poll(min(100, int(left * 1000)))
 
     def _open(self, width: int, height: int) -> None:
+        if sys.platform == "linux":
+            # OpenCV's wheel has an older copy, whose call to leave X events to Qt has no effect on a newer libX11.
+            # Xlib then swallows some, and a window whose MapNotify it took is never painted.
+            with contextlib.suppress(OSError):
+                ctypes.CDLL("libX11-xcb.so.1", ctypes.RTLD_GLOBAL)
         # The bars are ours: Qt's are nearly white, and Windows keeps no shape. github.com/opencv/opencv/issues/19457
         cv2.namedWindow(_NAME, cv2.WINDOW_NORMAL | cv2.WINDOW_FREERATIO | cv2.WINDOW_GUI_NORMAL)
         cv2.setWindowTitle(_NAME, self._title)

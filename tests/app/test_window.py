@@ -133,6 +133,13 @@ def test_closing_the_window_ends_the_show(display, program):
         assert run.process.wait(30) == 0
 
 
+@pytest.mark.slow
+def test_the_window_is_painted_without_a_window_manager(bare_display, program):
+    screen = Screen(bare_display, program)
+    with Stream(lambda _: photo("")) as stream, Watching(stream.url, env=screen.env):
+        screen.until(lambda shown: baize_at(shown, 200, 200))
+
+
 def test_minimising_on_macos_does_not_end_the_show(monkeypatch):
     visible = iter([1.0, 0.0, 0.0])
     for name in ("namedWindow", "setWindowTitle", "resizeWindow", "imshow"):
