@@ -19,9 +19,9 @@ SURE = 0.9
 _CERTAIN = 0.97
 _PRESENT = 0.95  # The presence from which a card that cannot be read is reported.
 _LIKELY, _DOUBLE = 0.3, 0.4  # A confidence, and card heights between centres.
-_TEMPER = 0.55  # The indices of one card share their faults, so they are not independent witnesses.
-_FACE_WEIGHT = 0.8
-_FACE_DOUBT = 2e-3  # A face may be that of another card in the same pile, or of an unknown design.
+# Fitted, by their log-loss, to blurred scenes of held-out art and blurred training photos.
+_INDEX_WEIGHT, _FACE_WEIGHT = 1.2, 0.75  # All the indices of a card share their faults, and so count as one witness.
+_INDEX_DOUBT, _FACE_DOUBT = 1e-6, 1e-4  # A face may be that of another card in the same pile, or of an unknown design.
 _COURT_SHARE = 0.5  # Of a face's confidence, where it has no pips to count.
 Corners = list[complex]
 
@@ -67,14 +67,6 @@ def _has_pips(probabilities: Floats) -> bool:
     return best < len(DECK) and DECK[best].rank <= 10
 
 
-def _without_court_suits(probabilities: Floats) -> Floats:
-    """A court card has no pips to count: its face tells the rank, and of the suit only repeats its indices, blurred."""
-    told = probabilities.copy()
-    courts = told[: len(DECK)].reshape(4, 13)[:, 10:]
-    courts[:] = courts.max(0)
-    return told
-
-
 class Group:
     """The marks of one card."""
 
@@ -103,13 +95,12 @@ class Group:
     def probabilities(self) -> Floats:
         if not self.indices and self.face:
             return self.face.probabilities
-        power = len(self.indices) ** -_TEMPER
+        power = _INDEX_WEIGHT / len(self.indices)
         product = np.ones(1)
         if self.face:
-            told = _without_court_suits(self.face.probabilities)
-            product = (told + _FACE_DOUBT) ** (_FACE_WEIGHT * self.face.kinds[FACE])
+            product = (self.face.probabilities + _FACE_DOUBT) ** (_FACE_WEIGHT * self.face.kinds[FACE])
         for mark in self.indices:
-            product = product * (mark.probabilities + 1e-5) ** (power * mark.presence)
+            product = product * (mark.probabilities + _INDEX_DOUBT) ** (power * mark.presence)
         return np.asarray(product / np.sum(product))
 
     @cached_property
@@ -128,8 +119,8 @@ class Group:
 
     @property
     def faint(self) -> bool:
-        """Whether there may be no card here at all."""
-        return self.confidence < SURE and self.presence < _PRESENT
+        """Whether there may be no card here at all. Less is asked of a back, which takes no slot."""
+        return self.confidence < SURE and self.presence < (SURE if self.is_a(BACK) else _PRESENT)
 
     @cached_property
     def diagonal(self) -> bool:

@@ -86,3 +86,11 @@ class Pyramid:
         for crop, matrix, level in zip(crops, matrices, levels):
             cv2.warpAffine(self._level(level), matrix, shape[:2], crop, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
         return crops
+
+
+def sharpness(crops: Image) -> Floats:
+    """For each index crop, how fast its slopes change down the rank and the suit: near 1 if crisp, and 0 for a blot."""
+    columns = crops[:, 4:-4, INDEX_CROP.width // 2 - 6 : INDEX_CROP.width // 2 + 6, 1].astype(np.float32)
+    slopes = columns[:, 2:] - columns[:, :-2]
+    bends = slopes[:, 2:] - slopes[:, :-2]
+    return np.asarray(np.sqrt(np.square(bends).sum((1, 2)) / (2 * np.square(slopes).sum((1, 2)) + 1)))

@@ -10,7 +10,7 @@ import numpy as np
 from fifthcard.core.errors import ModelError
 from fifthcard.core.letters import GLYPHS
 from fifthcard.vision.media.arrays import Booleans, Floats, Image, Integers
-from fifthcard.vision.recognition.inputs import CROPS, STRIDE, Pyramid, white_balanced
+from fifthcard.vision.recognition.inputs import CROPS, INDEX, STRIDE, Pyramid, sharpness, white_balanced
 from fifthcard.vision.recognition.model_folder import READERS, SHIPPED, network_file
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, as the runtime loads.
@@ -18,6 +18,7 @@ import onnxruntime
 
 _MOST_CANDIDATES = 400
 _REACH = np.array([0.36, 0.55])  # In a mark's own lengths, by kind. The indices of a tight jumbo fan lie close.
+_LEGIBLE = 0.45  # The sharpness from which a reading of an index counts in full.
 _SMALL, _MARGIN = 256, 16  # Pixels. A card that fills a small picture needs a margin, to show where it ends.
 
 
@@ -124,6 +125,9 @@ class Networks:
         reader, crops = self._readers[kind], picture.cut(anchors, CROPS[kind])
         batches = [reader.run(None, {"crops": crops[at : at + 32]}) for at in range(0, len(crops), 32)]
         kinds, glyphs, suits, geometry = (np.concatenate(column) for column in zip(*batches))
+        if kind == INDEX:  # A blot is read by what surrounds it, which holds for the decks of the training set alone.
+            trust = np.minimum(sharpness(crops) / _LEGIBLE, 1)[:, None]
+            glyphs, suits = trust * glyphs, trust * suits
         placed = geometry.reshape(-1, 7, 2) @ anchors[:, :2]
         placed[:, 2:] += anchors[:, 2:]
         known = _softmax(glyphs).reshape(len(crops), 2, -1)
