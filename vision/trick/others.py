@@ -67,7 +67,8 @@ def _cost(term: Term) -> float:
 
 def _as_noise(other: Visit, claim: Claim, in_the_row: bool) -> Iterator[Term]:
     lasted = other.in_view or not any(member.outlasted(other) for member in claim.members)
-    background = other.scenery and not claim.opening.scenery
+    oversized = other.place.height > tuning.LARGEST_EDGE * max(member.place.height for member in claim.members)
+    background = oversized or (other.scenery and not claim.opening.scenery)
     edge_in_a_fan = in_the_row and other.shown and lasted and not background
     if not other.certain and not edge_in_a_fan:
         yield "faint", tuning.FAINT
@@ -75,6 +76,8 @@ def _as_noise(other: Visit, claim: Claim, in_the_row: bool) -> Iterator[Term]:
         return
     if not other.card and any(_adjoins(other, member) for member in claim.members):
         yield "a poor look", tuning.POOR_LOOK * (other.duration / claim.pace) ** 2
+    if any(_misread_of(other, member) for member in claim.members):
+        yield "misread in motion", tuning.POOR_LOOK * (other.seen_for / claim.pace) ** 2
     paces = min(other.duration, other.seen_for) / min(claim.pace, tuning.USUAL_PACE)
     yield "fleeting", tuning.FLEETING * paces**2
 
@@ -82,6 +85,13 @@ def _as_noise(other: Visit, claim: Claim, in_the_row: bool) -> Iterator[Term]:
 def _adjoins(other: Visit, member: Visit) -> bool:
     pause = max(other.first - member.last, member.first - other.last)
     return member.card is not None and abs(pause) < tuning.DROPOUT and other.place.overlaps(member.place)
+
+
+def _misread_of(other: Visit, member: Visit) -> bool:
+    """Whether it has the member's rank or suit, and was on its spot as that came or went, but never at rest there."""
+    alike = other.card and member.card and (other.card.rank == member.card.rank or other.card.suit == member.card.suit)
+    in_passing = other.seen_for < tuning.SETTLING and other.time_with(member) > -tuning.GLIMPSE
+    return bool(alike) and in_passing and any(stay.place.overlaps(member.place) for stay in other.stays)
 
 
 def _in_the_row(other: Visit, claim: Claim, evidence: Evidence) -> Iterator[Term]:

@@ -69,7 +69,7 @@ def tell(evidence: Evidence, answered: Story | None, backwards: bool) -> list[St
         answered: A row that has had its answer and may still be corrected.
         backwards: Rows that do not show their direction are read from the picture's right.
     """
-    plain = [visit for visit in evidence.visits if visit.shown and visit.certain]
+    plain = [visit for visit in evidence.visits if visit.shown and visit.certain and (visit.card or not visit.scenery)]
     doubtful = [visit for visit in evidence.visits if visit not in plain and (visit.shown or not visit.in_view)]
     shown = plain[-tuning.CANDIDATES :]
     glimpses = sorted(doubtful, key=lambda visit: (visit.solid, visit.last))[-tuning.DOUBTFUL_CANDIDATES :]

@@ -37,6 +37,8 @@ class Tracker:
         for visit, seen in sorted(self._matches.items(), key=lambda match: match[0].first):
             brought_in = seen.whole and seen.shift(visit.entrance) > tuning.SAME_PLACE  # Unlike a pattern in the room.
             if not visit.read and (brought_in or seen not in view.faint):
+                if seen.whole and not visit.solid:  # Until now it may have been anything, such as the wall behind.
+                    visit.first = max(visit.first, time - tuning.GLIMPSE)
                 visit.solid = True
                 overlaid = any(top.card and top.whole and top.overlaps(seen) for top in view.cards if top is not seen)
                 visit.clear += step if seen.whole and not overlaid else 0
@@ -91,7 +93,7 @@ class Tracker:
             if number in unmatched and self.visits[at] not in matches:
                 matches[self.visits[at]] = unmatched.pop(number)
         present = (visit for visit in self.visits if visit.in_view or visit in matches)
-        neighbours = {visit: matches.get(visit, visit.seen) for visit in present}
+        neighbours = {visit: visit.outlined(matches.get(visit, visit.seen)) for visit in present}
         for seen in sorted(unmatched.values(), key=lambda seen: seen.centre[0], reverse=view.mirrored):
             visit = Visit(time, seen, neighbours)
             visit.turned = any(back.distance(seen) < tuning.SAME_PLACE for back in self._backs)

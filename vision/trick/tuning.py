@@ -33,6 +33,7 @@ ELSEWHERE = 0.8  # Card heights.
 NEIGHBOURING = 1.15  # Card heights from centre to centre.
 NEXT_IN_ROW = 1.6  # The row's longest steps from its nearest card, within which another card is part of it.
 EVEN_ROW = 1.4  # The longest step over the shortest, and the largest card over its neighbour.
+LARGEST_EDGE = 1.8  # The height of an outline guessed from one corner, over that of the cards beside it.
 STRAIGHT_ROW = 0.22  # Card heights from the line between its ends.
 
 # How a row was filled
@@ -80,7 +81,7 @@ TAKEN_BACK = 1.0
 FIFTH = 0.5  # Added to the surprise that it is the story's hidden card.
 FIFTH_REMOVED = 5.0  # The most for one of five that was taken from the row.
 FLEETING = 60.0  # Cost per square of the paces for which it was seen.
-POOR_LOOK = 18.0  # The same, for an unread card on a member's spot just before or after it was read.
+POOR_LOOK = 18.0  # The same, for an unread or misread card on a member's spot just before or after it was read.
 FAINT = 0.1  # It may have been no card at all, or the edge of a known one.
 
 # The decision

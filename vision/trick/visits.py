@@ -161,7 +161,7 @@ class Visit:
     def add(self, time: float, step: float, seen: SeenCard) -> None:
         """Take a sighting, which stands for the last ``step`` seconds."""
         self.last, self.in_view, latest = time, True, self.stays[-1]
-        place = latest.place if seen is self._sighting else self._outlined(seen)
+        place = latest.place if seen is self._sighting else self.outlined(seen)
         self._sighting = seen
         if place is latest.place or place.shift(latest.anchor) <= tuning.STILL:
             latest.place, latest.until = place, time
@@ -183,7 +183,7 @@ class Visit:
         if not self.read:
             self._learn_name(step, seen)
 
-    def _outlined(self, seen: SeenCard) -> SeenCard:
+    def outlined(self, seen: SeenCard) -> SeenCard:
         """An outline that hangs from one index is a guess. While that index stays put, the whole card's still holds."""
         if seen.whole:
             self._in_full = seen

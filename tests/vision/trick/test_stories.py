@@ -91,6 +91,14 @@ def stain(_, x, y):
     return sighting(None, x, y, whole=False, unchanged=True)
 
 
+def clutter(_, x, y):
+    return sighting(None, x, y, unchanged=True)
+
+
+def large(_, x, y):
+    return sighting(None, x / 2.5, y, whole=False).scaled(2.5)
+
+
 REVEALED = {
     "held up": in_turn(ROW),
     "held up from the first frame": in_turn(ROW, start=0),
@@ -127,6 +135,13 @@ REVEALED = {
         *dealt(ROW)[::2],
         ("JD", 2, END, moving(0.8, 2.4, 4.35, 0.8), lambda time: 0.8 * (4.3 < time < 5.2)),
         ("8S", 4, END, moving(2.4, 0.8, 4.3, 0.2), 0),
+    ],
+    "misread while it was raised": [*in_turn(ROW[:3], pace=0.8), ("JH", 3.4, 3.68, 0, 0.2), ("JD", 3.68, END, 0, 0)],
+    "held up fast before a faint shape": [(faint, 1.3, 1.58, 0, 0.75), *in_turn(ROW, pace=0.3, shown=0.9)],
+    "a large stain under the row's end": [(large, 2.5, END, -0.5, 0), *dealt(ROW)],
+    "a cluttered room": [
+        *in_turn(ROW, pace=1.5),
+        *((clutter, 2 + 0.7 * at, END, 2 + at, at % 2 * 2) for at in range(6)),
     ],
     "slid in from the right": slid_in(ROW, 1, 1.5),
     "slid in from the left": slid_in(ROW, -1, 1.5),
