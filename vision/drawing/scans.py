@@ -10,7 +10,7 @@ from fifthcard.core.cards import Card
 from fifthcard.vision.drawing.lighting import PAPER, light_on
 from fifthcard.vision.media.arrays import Floats, Image, resize
 from fifthcard.vision.recognition.backs import is_a_deck
-from fifthcard.vision.recognition.edges import fitted
+from fifthcard.vision.recognition.edges import fitted, fitted_from_afar
 from fifthcard.vision.recognition.occlusion import fingers_on, without_fingers
 from fifthcard.vision.recognition.patches import PATCH, PatchShape, sides, upright
 from fifthcard.vision.recognition.recogniser import Recogniser, SceneState, frame_settings
@@ -51,7 +51,7 @@ def scans_in(pixels: Image, view: View) -> Iterator[Scan]:
     sure = [seen for seen in faces if seen.card and seen.confidence >= _SURE and len(seen.indices) > 1]
     for seen in (*sure, *(back for back in backs if not is_a_deck(pixels, back, faces + backs))):
         if seen.height >= _SMALLEST and _lies_clear(seen, [*faces, *backs], pixels):
-            yield _scan(pixels, seen, sure, view.mirrored)
+            yield _scan(pixels, fitted_from_afar(pixels, seen) if seen.card else seen, sure, view.mirrored)
 
 
 def _lies_clear(seen: SeenCard, cards: list[SeenCard], pixels: Image) -> bool:

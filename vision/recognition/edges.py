@@ -4,10 +4,11 @@ import cv2
 import numpy as np
 
 from fifthcard.vision.media.arrays import Floats, Image, project
-from fifthcard.vision.recognition.patches import PATCH, sides
+from fifthcard.vision.recognition.patches import PATCH, PatchShape, sides
 from fifthcard.vision.recognition.sightings import SeenCard
 
 _SMALLEST = 24  # Pixels of card height.
+_COARSE = PatchShape(PATCH.width // 2, PATCH.height // 2, PATCH.margin)  # Its margin reaches twice as far.
 _STRETCHES, _END = 8, 0.08  # Into which a side is cut; the share at each end that is left to the rounded corner.
 _ALONG = _END + (1 - 2 * _END) * (np.arange(_STRETCHES) + 0.5) / _STRETCHES
 _NOISE = 2.0  # Grey levels.
@@ -43,11 +44,11 @@ def _edge(strip: Image) -> Floats:
     return np.asarray(_LINE_THROUGH @ ((weights * rows).sum(0) / weights.sum(0) + 1 - PATCH.margin))
 
 
-def snapped(pixels: Image, quad: Floats) -> Floats:
+def snapped(pixels: Image, quad: Floats, shape: PatchShape = PATCH) -> Floats:
     """The quad with each side moved onto a clear, straight edge nearby, where there is one."""
-    top, bottom, left, right = map(_edge, sides(PATCH.cut(pixels, quad), 2 * PATCH.margin))
+    top, bottom, left, right = map(_edge, sides(shape.cut(pixels, quad), 2 * PATCH.margin))
     moves = [(left[0], top[0]), (-right[0], top[1]), (-right[1], -bottom[1]), (left[1], -bottom[0])]
-    return project(PATCH.onto(quad), PATCH.corners + np.array(moves))
+    return project(shape.onto(quad), shape.corners + np.array(moves))
 
 
 def fitted(pixels: Image, card: SeenCard) -> SeenCard:
@@ -55,3 +56,8 @@ def fitted(pixels: Image, card: SeenCard) -> SeenCard:
     if card.height < _SMALLEST or len(card.indices) == 1:
         return card
     return card.moved_to(snapped(pixels, np.array(card.quad)).tolist())
+
+
+def fitted_from_afar(pixels: Image, card: SeenCard) -> SeenCard:
+    """For a card that lies clear of others. In strong perspective, a corner without an index is estimated badly."""
+    return fitted(pixels, card.moved_to(snapped(pixels, np.array(card.quad), _COARSE).tolist()))

@@ -118,6 +118,11 @@ class Group:
         return self.face is not None and self.face.kind == kind and self.confidence < SURE
 
     @property
+    def may_be_a_face(self) -> bool:
+        """An ornate joker looks much like a back."""
+        return self.face is None or self.face.kinds[BACK] < SURE
+
+    @property
     def faint(self) -> bool:
         """Whether there may be no card here at all. Less is asked of a back, which takes no slot."""
         return self.confidence < SURE and self.presence < (SURE if self.is_a(BACK) else _PRESENT)

@@ -101,8 +101,11 @@ class IndexRecogniser:
             card = _unflipped(seen_card(group), pixels.shape[1]) if scene.mirrored else seen_card(group)
             if not group.is_a(BACK):
                 (faint if group.faint else cards).append(card)
-            elif not group.faint:
+                continue
+            if not group.faint:
                 backs.append(SeenCard(None, group.presence, card.quad))
+            if group.may_be_a_face:
+                faint.append(card)
         printed = _printed_on_the_table(pixels, cards)
         cards, faint = [card for card in cards if card not in printed], faint + printed
         cards += unnamed_cards(self._networks, pixels, cards)

@@ -86,10 +86,11 @@ def in_turn_terms(members: Visits, row: Visits | None, evidence: Evidence) -> It
 
 
 def _made_way(first: Visit, members: Visits) -> bool:
-    """Whether it went when the second card came, as a first card does that is already up when the source begins."""
+    """Whether the second card took its place, as that of a first card which is already up when the source begins."""
     return (
         first.card is not None
         and first is members[0]
+        and first.place.distance(members[1].place) < tuning.NEIGHBOURING
         and members[1].first - tuning.ENDS_AFTER < first.last < members[-1].first
     )
 

@@ -70,7 +70,7 @@ def _as_noise(other: Visit, claim: Claim, in_the_row: bool) -> Iterator[Term]:
     oversized = other.place.height > tuning.LARGEST_EDGE * max(member.place.height for member in claim.members)
     background = oversized or (other.scenery and not claim.opening.scenery)
     edge_in_a_fan = in_the_row and other.shown and lasted and not background
-    if not other.certain and not edge_in_a_fan:
+    if not (other.certain or edge_in_a_fan or _held_like_a_member(other, claim)):
         yield "faint", tuning.FAINT
     if other.in_view or (other.certain and other.problem is Code.JOKER):
         return
@@ -80,6 +80,14 @@ def _as_noise(other: Visit, claim: Claim, in_the_row: bool) -> Iterator[Term]:
         yield "misread in motion", tuning.POOR_LOOK * (other.seen_for / claim.pace) ** 2
     paces = min(other.duration, other.seen_for) / min(claim.pace, tuning.USUAL_PACE)
     yield "fleeting", tuning.FLEETING * paces**2
+
+
+def _held_like_a_member(other: Visit, claim: Claim) -> bool:
+    """Whether a doubtful shape had a turn of its own, as large as the first member and on its spot."""
+    opening = claim.opening
+    as_large = abs(math.log(other.place.height / opening.place.height)) < math.log(tuning.EVEN_ROW)
+    alone = not other.in_view and all(other.time_with(member) < tuning.GLIMPSE for member in claim.members)
+    return other.presented and alone and as_large and other.place.overlaps(opening.place)
 
 
 def _adjoins(other: Visit, member: Visit) -> bool:

@@ -37,7 +37,7 @@ class Tracker:
         for visit, seen in sorted(self._matches.items(), key=lambda match: match[0].first):
             brought_in = seen.whole and seen.shift(visit.entrance) > tuning.SAME_PLACE  # Unlike a pattern in the room.
             if not visit.read and (brought_in or seen not in view.faint):
-                if seen.whole and not visit.solid:  # Until now it may have been anything, such as the wall behind.
+                if seen.whole and not (visit.solid or visit.presented):  # Until now it may have been the wall behind.
                     visit.first = max(visit.first, time - tuning.GLIMPSE)
                 visit.solid = True
                 overlaid = any(top.card and top.whole and top.overlaps(seen) for top in view.cards if top is not seen)
@@ -112,15 +112,15 @@ class Tracker:
         distance = seen.shift(visit.seen)
         if tuning.MATCH_DISTANCE * distance >= tuning.MATCH_GATE:
             return math.inf
-        on_its_spot = distance <= tuning.ON_ITS_SPOT and visit.stays[-1].restful
+        went_from_rest = visit.stay.restful and visit.seen.shift(visit.place) <= tuning.ON_ITS_SPOT
+        on_its_spot = went_from_rest and distance <= tuning.ON_ITS_SPOT
         absence = time - visit.last
         if on_its_spot and self._was_covered(time, visit):
             absence = min(absence, tuning.GLIMPSE)
         # One card may have been laid on the other, and an unreadable card must keep its own slot.
         unsure_for = time - (visit.last_sure if visit.read else visit.first)
-        changed = (
-            bool(seen.card) != bool(visit.read) and visit.certain and visit.stay.restful and unsure_for > tuning.GLIMPSE
-        )
+        established = (visit.certain and visit.stay.restful) or visit.presented
+        changed = bool(seen.card) != bool(visit.read) and established and unsure_for > tuning.GLIMPSE
         suspect = changed and not (on_its_spot and self._lies_among_others(visit))
         cost = tuning.MATCH_DISTANCE * distance + tuning.MATCH_ABSENCE * absence + tuning.MATCH_CHANGE * suspect
         return cost - math.log(visit.likeness(seen)) if cost < tuning.MATCH_GATE else cost

@@ -121,6 +121,11 @@ class Visit:
         """Whether it is surely a card of its own, and not the edge or a blur of another."""
         return self.card is not None or (self.clear >= tuning.GLIMPSE and self.stay.restful)
 
+    @property
+    def presented(self) -> bool:
+        """Whether it came into view with a card's whole shape and stayed, however faint."""
+        return self.whole and not self.scenery and self.stay.restful and self.seen_for >= tuning.PATIENCE
+
     def time_with(self, other: "Visit") -> float:
         return min(self.last, other.last) - max(self.first, other.first)
 

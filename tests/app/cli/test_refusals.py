@@ -1,5 +1,6 @@
 """Nothing is lost, and bad input gets one line."""
 
+import os
 import resource
 import subprocess
 
@@ -60,6 +61,7 @@ def limited(kind, limit, *arguments):
         capture_output=True,
         text=True,
         check=False,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},  # Python would leave its caches cut short.
         preexec_fn=lambda: resource.setrlimit(kind, (limit, limit)),
     )
 

@@ -416,7 +416,25 @@ def test_two_unreadable_cards_are_told_apart_by_their_places():
 
 
 def test_a_faint_shape_before_the_trick_causes_no_complaint():
-    assert "withheld" not in kinds(play([(faint, 0.5, 1.3, 0.4, 0), *in_turn(ROW, start=1.5)]))
+    assert "withheld" not in kinds(play([(faint, 0.5, 1.3, 0.7, 0), *in_turn(ROW, start=1.5)]))
+
+
+@pytest.mark.parametrize("then", [0.0, moving(0, 0.6, 1.4, 0.1)])
+def test_a_faint_shape_that_has_a_turn_of_its_own_may_be_a_joker(then):
+    assert reveals(play([(faint, 0.5, 1.5, 0, then), *in_turn(ROW, start=1.5)])) == []
+
+
+def test_a_card_cleared_from_afar_is_not_the_next_trick_s_first():
+    scattered = [("8S", 1.2, END, 0, 0), ("8C", 2.4, END, -1, 1), ("JD", 3.6, END, -1.5, -0.5)]
+    assert reveals(play([("7H", 0, 1, 2, -1), *scattered])) == []
+
+
+def test_a_pile_s_card_is_the_same_when_uncovered_though_it_had_crept():
+    def creeping(time):
+        return 0.1 + 0.09 * (time > 2.3) + 0.08 * (time > 2.5) + 0.05 * (time > 2.9)
+
+    scene = [("7H", 1, 2, 0, 0), ("8S", 2, 3, creeping, 0), ("2C", 3, 4, 0, 0), ("8S", 4, 5, creeping, 0)]
+    assert reveals(play([*scene, ("8C", 5, 6, 0, 0), ("JD", 6, END, 0, 0)], 14)) == RIGHT
 
 
 def test_the_wait_after_slow_talk_has_an_end():
