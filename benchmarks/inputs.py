@@ -29,9 +29,9 @@ from fifthcard.vision.media.writer import VideoWriter
 _STYLES = ("one by one", "row from the left", "pile", "added to a fan")
 
 
-def table(cards: int, size: tuple[int, int]) -> Image:
+def table(cards: int, size: tuple[int, int], columns: int = 0, seed: int = 0) -> Image:
     """Rows of cards on a grained table, as large as they fit."""
-    rng, columns = np.random.default_rng(cards), min(cards, 7 if cards < 20 else 13)
+    rng, columns = np.random.default_rng(cards + seed), columns or min(cards, 7 if cards < 20 else 13)
     rows = -(-cards // columns)
     height = 0.85 * min(size[0] / columns / 0.8, size[1] / rows / 1.1)
     canvas = Canvas(np.clip(smooth_noise(rng, *size, 200) * 9 + (60, 90, 120), 0, 255).astype(np.uint8))
@@ -70,6 +70,20 @@ def in_place_clip(folder: Path, size: tuple[int, int], seconds: int, shake: floa
     script = replace(demo_script(0, Convention()), duration=seconds)
     frames = (pixels for _, pixels in Film(script, 0, Art(), size, shake).frames())
     return _written(folder / f"{size[1]}p-in-place{'-shaking' * bool(shake)}.mp4", frames, seconds, 30)
+
+
+def pan(folder: Path, size: tuple[int, int], seconds: int) -> Path:
+    """A camera that wanders over a table of 40 cards, most of which are in view at any time."""
+    whole, (width, height) = table(40, (2 * size[0], 2 * size[1]), columns=10), size
+
+    def picture(time: float) -> Image:
+        pose = placement(width * (1 + 0.22 * np.sin(time / 1.5)), height * (1 + 0.2 * np.cos(time)), 3 * np.sin(time))
+        view = pose @ placement(0, 0, scale=1.6) @ placement(-width / 2, -height / 2)
+        return cv2.warpAffine(
+            whole, view[:2], size, flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+        )
+
+    return _written(folder / f"{height}p-pan.mp4", (picture(number / 30) for number in count()), seconds, 30)
 
 
 def as_camera(source: Path) -> Path:

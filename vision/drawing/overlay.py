@@ -65,9 +65,11 @@ class Overlay:
         """Draw in place on a BGR frame."""
         if board.public_since is None:
             board = replace(board, verdict=None, message=None if self._on_cue else board.message)
-        if view is not self._view:
+        if view is not self._view and (not self._clean or board.likely or board.hidden or self._reveal.stage.is_up):
+            # A card that was carried over from the last view has not moved.
+            known = dict(zip(map(id, self._view.cards if self._view else ()), self._cards))
             self._view, self._rooms = view, {}
-            self._cards = [] if self._clean else [fitted(pixels, card) for card in view.cards]
+            self._cards = [known.get(id(card)) or fitted(pixels, card) for card in view.cards]
         self._reveal.draw_in_place(pixels, time, view, board)
         taken: tuple[Box, ...] = ()
         if not self._clean:
@@ -99,7 +101,7 @@ class Overlay:
 
     def _room(self, pixels: Image, view: View, taken: tuple[Box, ...]) -> Room:
         if taken not in self._rooms:
-            cards = [card.quad for card in (*view.cards, *view.backs)]
+            cards = [card.quad for card in (*self._cards, *view.backs)]
             self._rooms[taken] = Room(pixels, cards, taken)
         return self._rooms[taken]
 

@@ -22,6 +22,7 @@ _LIKELY, _DOUBLE = 0.3, 0.4  # A confidence, and card heights between centres.
 # Fitted, by their log-loss, to blurred scenes of held-out art and blurred training photos.
 _INDEX_WEIGHT, _FACE_WEIGHT = 1.2, 0.75  # All the indices of a card share their faults, and so count as one witness.
 _INDEX_DOUBT, _FACE_DOUBT = 1e-6, 1e-4  # A face may be that of another card in the same pile, or of an unknown design.
+_ONE_OUTLINE = 0.2  # Card heights by which two guesses at the same corners differ, on average.
 _COURT_SHARE = 0.5  # Of a face's confidence, where it has no pips to count.
 Corners = list[complex]
 
@@ -163,6 +164,16 @@ def _uncrossed(indices: list[Detection]) -> list[Detection]:
     return kept
 
 
+def _are_two_cards(a: Group, b: Group) -> bool:
+    """For groups that would be joined by two indices which differ in name."""
+    if any(abs(x.place - y.place) < 0.42 * x.height for x in a.indices for y in b.indices):
+        return True  # No card has two indices so close.
+    if min(len(a.indices), len(b.indices)) > 1 and a.probabilities @ b.probabilities < 0.002:
+        return True
+    both_sure = min(a.confidence, b.confidence) >= SURE and a.probabilities.argmax() != b.probabilities.argmax()
+    return both_sure and _apartness(_aligned(a.corners, b.corners), b.corners) > _ONE_OUTLINE * a.height
+
+
 def pair_indices(indices: list[Detection]) -> list[Group]:
     """Gather indices by the card that they are on."""
     indices = _uncrossed(indices)
@@ -178,12 +189,8 @@ def pair_indices(indices: list[Detection]) -> list[Group]:
     pairs = [(agreement[i, j] < 0.5, _cost(indices[i], indices[j], agreement[i, j]), i, j) for i, j in near if i < j]
     for differ, cost, i, j in sorted(pairs):
         a, b = group_of[indices[i]], group_of[indices[j]]
-        if cost >= 1 or a is b:
+        if cost >= 1 or a is b or (differ and _are_two_cards(a, b)):
             continue
-        if differ:
-            crowded = any(abs(x.place - y.place) < 0.42 * x.height for x in a.indices for y in b.indices)
-            if crowded or (min(len(a.indices), len(b.indices)) > 1 and a.probabilities @ b.probabilities < 0.002):
-                continue
         both = Group(a.indices + b.indices)
         group_of.update(dict.fromkeys(both.indices, both))
     return list(dict.fromkeys(group_of.values()))
@@ -225,29 +232,36 @@ def _without_doubles(groups: list[Group]) -> list[Group]:
     return kept
 
 
-def _phantom(group: Group, whole: list[Group]) -> bool:
-    """Part of a sure card's picture or, if doubtful, far from the size of the sure cards."""
+def _phantom(group: Group, whole: list[Group], sure_heights: list[float]) -> bool:
+    """Part of the picture on what is surely a card or, if doubtful, far from the size of the sure cards."""
     doubtful = group.confidence < _CERTAIN
     margin = 0.1 if group.confidence < 0.5 else 0.2  # An outline is only an estimate, and a fan's indices lie near it.
     for other in (other for other in whole if other is not group):
         small, lone = group.height < 0.5 * other.height, doubtful and len(group.marks) == 1
         if (small or lone) and min(other.depth(mark.place) for mark in group.marks) > (0 if small else margin):
             return True
-    heights = [other.height for other in whole] or [group.height]
+    heights = sure_heights or [group.height]
     return doubtful and (
         group.height < 0.45 * min(heights) or (len(group.marks) == 1 and group.height > 1.8 * max(heights))
     )
 
 
-def whole_cards(groups: list[Group], faces: list[Detection]) -> list[Group]:
-    """Give each face to its card, or make it a card without indices, and drop what cannot be a card."""
+def whole_cards(groups: list[Group], faces: list[Detection], elsewhere: Sequence[float] = ()) -> list[Group]:
+    """Give each face to its card, or make it a card without indices, and drop what cannot be a card.
+
+    Args:
+        elsewhere: The heights of the sure cards in other parts of the picture.
+    """
     groups = _without_doubles(_with_faces(groups, faces))
     whole = [group for group in groups if len(group.marks) > 1 and group.confidence >= _CERTAIN]
     whole += [group for group in groups if not group.faint and (group.is_a(BACK) or group.is_a(JOKER))]
-    groups = [group for group in groups if not _phantom(group, whole)]
+    heights = [*elsewhere, *(group.height for group in whole)]
+    whole += [group for group in groups if group.diagonal and group.face and group not in whole]  # Whatever its name.
+    groups = [group for group in groups if not _phantom(group, whole, heights)]
     # Cards pictured on a joker or a box are a fraction of the size of the real ones around them.
-    heights = [group.height for group in groups if group.confidence >= _CERTAIN]
-    return [group for group in groups if len(heights) < 4 or group.height > 0.25 * median(heights)]
+    heights = [*elsewhere, *(group.height for group in groups if group.confidence >= _CERTAIN)]
+    least = 0.25 * median(heights) if len(heights) >= 4 else 0
+    return [group for group in groups if group.height > least]
 
 
 def seen_card(group: Group) -> SeenCard:

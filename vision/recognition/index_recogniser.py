@@ -13,7 +13,7 @@ from fifthcard.vision.recognition.fans import unnamed_cards
 from fifthcard.vision.recognition.grouping import Detection, Group, pair_indices, seen_card, whole_cards
 from fifthcard.vision.recognition.inputs import BACK, DECOY, FACE, INDEX, Pyramid, anchors_of
 from fifthcard.vision.recognition.networks import Candidates, Networks, ReaderOutput
-from fifthcard.vision.recognition.recogniser import DetectorSettings, SceneState
+from fifthcard.vision.recognition.recogniser import DetectorSettings, Focus, SceneState
 from fifthcard.vision.recognition.sightings import SeenCard, View
 
 _TELLING = {"R": "french", "D": "french", "B": "dutch", "H": "dutch"}
@@ -70,21 +70,34 @@ class IndexRecogniser:
         rows = [row for row in settled.nms() if presence[row] > 0.5]
         return (settled[rows], readings[rows]) if rows else None
 
+    def _detect(self, pixels: Image, settings: DetectorSettings, focus: Focus | None) -> tuple[Pyramid, Candidates]:
+        height, width = pixels.shape[:2]
+        picture = Pyramid(pixels, focus.window(width, height)) if focus else Pyramid(pixels)
+        scales = sorted({min(side / picture.longest, 2.0) for side in settings.sides})
+        found = self._networks.detect(picture, scales, settings.min_score)
+        return picture, found[focus.holds(found.points.mean(1) / (width, height))] if focus else found
+
     def groups(
-        self, pixels: Image, settings: DetectorSettings, scene: SceneState, may_flip: bool = True
+        self,
+        pixels: Image,
+        settings: DetectorSettings,
+        scene: SceneState,
+        focus: Focus | None = None,
+        may_flip: bool = True,
     ) -> list[Group]:
         """The cards' marks, in the picture as it is once mirroring is undone."""
         flipped = scene.mirrored
-        picture = Pyramid(cv2.flip(pixels, 1) if flipped else pixels)
-        scales = sorted({min(side / max(pixels.shape[:2]), 2.0) for side in settings.sides})
-        found = self._networks.detect(picture, scales, settings.min_score)
+        if flipped:
+            picture, found = self._detect(cv2.flip(pixels, 1), settings, focus and focus.mirrored())
+        else:
+            picture, found = self._detect(pixels, settings, focus)
         marks = []
         if indices := self._confirmed(picture, found[found.kinds == INDEX], settings.passes):
             glyphs = indices[1].glyphs[indices[0].scores > 0.9]
             if may_flip:
                 _pool_mirroring(scene, glyphs, flipped)
                 if scene.mirrored != flipped:
-                    return self.groups(pixels, settings, scene, may_flip=False)
+                    return self.groups(pixels, settings, scene, focus, may_flip=False)
             _pool_letters(scene, glyphs[:, 0])
             marks = _marks(*indices, scene)
         groups, faces = pair_indices(marks), found[found.kinds == FACE]
@@ -93,11 +106,15 @@ class IndexRecogniser:
             centres = [complex(x, y) for x, y in faces.points.mean(1).tolist()]
             faces = faces[[at for at, centre in enumerate(centres) if all(g.depth(centre) < 0.2 for g in known)]]
         confirmed = self._confirmed(picture, faces, settings.passes)
-        return whole_cards(groups, _marks(*confirmed, scene) if confirmed else [])
+        return whole_cards(
+            groups, _marks(*confirmed, scene) if confirmed else [], [card.height for card in _known(focus)]
+        )
 
-    def recognise(self, pixels: Image, settings: DetectorSettings, scene: SceneState) -> View:
+    def recognise(
+        self, pixels: Image, settings: DetectorSettings, scene: SceneState, focus: Focus | None = None
+    ) -> View:
         cards, faint, backs = list[SeenCard](), list[SeenCard](), list[SeenCard]()
-        for group in self.groups(pixels, settings, scene):
+        for group in self.groups(pixels, settings, scene, focus):
             card = _unflipped(seen_card(group), pixels.shape[1]) if scene.mirrored else seen_card(group)
             if not group.is_a(BACK):
                 (faint if group.faint else cards).append(card)
@@ -106,10 +123,15 @@ class IndexRecogniser:
                 backs.append(SeenCard(None, group.presence, card.quad))
             if group.may_be_a_face:
                 faint.append(card)
-        printed = _printed_on_the_table(pixels, cards)
+        printed = _printed_on_the_table(pixels, [*cards, *(card for card in _known(focus) if card.card)])
         cards, faint = [card for card in cards if card not in printed], faint + printed
         cards += unnamed_cards(self._networks, pixels, cards)
         return View(tuple(cards), scene.mirrored, scene.v_rank, tuple(faint), tuple(backs))
+
+
+def _known(focus: Focus | None) -> list[SeenCard]:
+    """The sure cards, face up or down, that lie outside it."""
+    return [*(card for card in focus.elsewhere.cards if card.card), *focus.elsewhere.backs] if focus else []
 
 
 def _printed_on_the_table(pixels: Image, cards: list[SeenCard]) -> list[SeenCard]:

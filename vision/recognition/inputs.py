@@ -1,5 +1,6 @@
 """How pictures are prepared for the networks, in training and in use alike."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
@@ -36,9 +37,9 @@ CROPS = {INDEX: INDEX_CROP, FACE: FACE_CROP, EDGE: FAN_CROP}
 """By the kind of mark that a reader reads."""
 
 
-def white_balanced(pixels: Image) -> Image:
-    """Scale each colour until its highlights are near white, which undoes dim light and coloured lamps."""
-    gains = np.clip(_WHITE / np.maximum(highlights(pixels), 1), 1, _MOST_GAIN)
+def white_balanced(pixels: Image, white: Floats | None = None) -> Image:
+    """Scale each colour until the highlights, or ``white``, are near white: that undoes dim or coloured light."""
+    gains = np.clip(_WHITE / np.maximum(highlights(pixels) if white is None else white, 1), 1, _MOST_GAIN)
     return cv2.transform(pixels, np.diag(gains)) if gains.max() > 1.15 else pixels
 
 
@@ -59,11 +60,21 @@ def fan_anchor(index: Floats, quad: Floats) -> Floats:
 
 
 class Pyramid:
-    """A picture with its halvings, made when first needed."""
+    """A picture, or only a window of it, with its halvings, made when first needed.
 
-    def __init__(self, pixels: Image) -> None:
-        self._levels = [pixels]
-        self.height, self.width = pixels.shape[:2]
+    Attributes:
+        origin: The window's top left. All positions count from that of the whole picture.
+        longest: The whole picture's long side.
+    """
+
+    def __init__(self, pixels: Image, window: tuple[slice, slice] = np.s_[0:, 0:]) -> None:
+        self._pixels, self._levels = pixels, [pixels[window]]
+        self.height, self.width = self._levels[0].shape[:2]
+        self.origin, self.longest = np.array([window[1].start, window[0].start]), max(pixels.shape[:2])
+
+    @cached_property
+    def white(self) -> Floats:
+        return highlights(self._pixels)
 
     def _level(self, number: int) -> Image:
         while len(self._levels) <= number:
@@ -79,7 +90,9 @@ class Pyramid:
         """Upright crops (n, height, width, 3) for anchors (n, 3, 2). Beyond the picture they are black."""
         steps = anchors[:, :2] / shape.unit
         levels = np.log2(np.maximum(np.linalg.norm(steps, axis=2).mean(1) * 1.33, 1)).astype(int)
-        corner = anchors[:, 2] - steps[:, 0] * (shape.width - 1) / 2 - steps[:, 1] * (shape.height - 1) / 2
+        corner = (
+            anchors[:, 2] - self.origin - steps[:, 0] * (shape.width - 1) / 2 - steps[:, 1] * (shape.height - 1) / 2
+        )
         matrices = np.stack([steps[:, 0], steps[:, 1], corner], 2) / (2.0**levels)[:, None, None]
         matrices[:, :, 2] -= 0.5
         crops = np.empty((len(anchors), shape.height, shape.width, 3), np.uint8)

@@ -11,7 +11,9 @@ from fifthcard.vision.media.frames import Frame
 CHANGE = 20
 """Grey levels by which a thumbnail's pixel must change to count."""
 
-_BUSY_SHARE = 0.012  # Of the thumbnail's pixels.
+BUSY_SHARE = 0.012
+"""The share of a thumbnail's pixels from which much has changed."""
+
 # The seconds between keyframes: while a new card has no name yet, while much moves, while little moves, and at rest.
 _URGENT, _BUSY, _STIRRING, _IDLE = 0.03, 0.06, 0.15, 2.0
 
@@ -39,7 +41,7 @@ class KeyframeSelector:
         """``naming``: a new card is still to be named. ``certain``: the last view left no doubt."""
         if self._keyframe is not None:
             changed = changed_pixels(frame.thumbnail, self._keyframe)
-            busy, still = changed > _BUSY_SHARE * frame.thumbnail.size, changed <= 1
+            busy, still = changed > BUSY_SHARE * frame.thumbnail.size, changed <= 1
             if naming and certain and still:
                 return Decision.HOLD  # The same picture would give the same reading.
             if naming:

@@ -18,6 +18,7 @@ import onnxruntime
 
 _MOST_CANDIDATES = 400
 _REACH = np.array([0.36, 0.55])  # In a mark's own lengths, by kind. The indices of a tight jumbo fan lie close.
+_LARGEST_RIVAL = np.array([1e6, 2])  # The same. The medallion on a back must not suppress the back.
 _LEGIBLE = 0.45  # The sharpness from which a reading of an index counts in full.
 _SMALL, _MARGIN = 256, 16  # Pixels. A card that fills a small picture needs a margin, to show where it ends.
 
@@ -49,16 +50,16 @@ class Candidates:
 
     def nms(self) -> list[int]:
         """Non-maximum suppression: the rows, best first, with no better one of their kind within its reach."""
+        if len(self.scores) < 2:
+            return list(range(len(self.scores)))
         order = np.argsort(-self.scores, kind="stable")[: 8 * _MOST_CANDIDATES]
-        first, second = (self.points[order, end, 0] + 1j * self.points[order, end, 1] for end in (0, 1))
-        centres, reaches = (
-            (first + second) / 2 + 1e6 * self.kinds[order],
-            _REACH[self.kinds[order]] * np.abs(second - first),
-        )
+        kinds, (first, second) = self.kinds[order], (self.points[order] @ (1, 1j)).T
+        centres, lengths = (first + second) / 2 + 1e6 * kinds, np.abs(second - first)
+        reaches, rivals = (_REACH[kinds] * lengths).tolist(), (_LARGEST_RIVAL[kinds] * lengths).tolist()
         free, kept = np.ones(len(order), bool), list[int]()
         while len(kept) < min(len(order), _MOST_CANDIDATES) and free[best := int(free.argmax())]:
             kept.append(int(order[best]))
-            free &= np.abs(centres - centres[best]) > reaches[best]
+            free &= (np.abs(centres - centres[best]) > reaches[best]) | (lengths > rivals[best])
         return kept
 
 
@@ -102,7 +103,7 @@ class Networks:
     def _maps(self, pixels: Image, margin: int) -> tuple[Floats, Floats]:
         height, width = pixels.shape[:2]
         bottom, right = (margin + -(side + 2 * margin) % 32 for side in (height, width))
-        padded = cv2.copyMakeBorder(white_balanced(pixels), margin, bottom, margin, right, cv2.BORDER_CONSTANT)
+        padded = cv2.copyMakeBorder(pixels, margin, bottom, margin, right, cv2.BORDER_CONSTANT)
         scores, points = self._detector.run(None, {"images": padded[None]})
         return scores[0], points[0]
 
@@ -110,13 +111,19 @@ class Networks:
         """The marks that score at least ``min_score`` in the picture at any of these scales."""
         found = []
         for scale in scales:
-            margin = _MARGIN if scale * max(picture.width, picture.height) <= _SMALL else 0
-            scores, offsets = self._maps(picture.scaled(scale), margin)
+            margin = _MARGIN if scale * picture.longest <= _SMALL else 0
+            scores, offsets = self._maps(white_balanced(picture.scaled(scale), picture.white), margin)
             kinds, rows, columns = np.nonzero(scores > np.log(min_score / (1 - min_score)))
             cells = np.stack([columns, rows], 1)[:, None]
             points = (offsets[:, rows, columns].T.reshape(-1, 2, 2) * 2 + cells - margin / STRIDE) * (STRIDE / scale)
             usable = np.abs(points[:, 1] - points[:, 0]).max(1) * scale > 1
-            found.append((kinds[usable], 1 / (1 + np.exp(-scores[kinds, rows, columns][usable])), points[usable]))
+            found.append(
+                (
+                    kinds[usable],
+                    1 / (1 + np.exp(-scores[kinds, rows, columns][usable])),
+                    points[usable] + picture.origin,
+                )
+            )
         candidates = Candidates(*(np.concatenate(column) for column in zip(*found)))
         return candidates[candidates.nms()]
 

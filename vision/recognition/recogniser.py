@@ -4,12 +4,16 @@ import math
 from dataclasses import dataclass
 from typing import Protocol
 
+import cv2
+import numpy as np
+
 from fifthcard.core.errors import CardError
 from fifthcard.core.letters import LETTERS
-from fifthcard.vision.media.arrays import Image
+from fifthcard.vision.media.arrays import Booleans, Floats, Image
 from fifthcard.vision.recognition.sightings import View
 
 _V_RANKS = {"french": 11, "dutch": 12}
+_CONTEXT = 3  # Pixels of a focus's mask.
 
 
 @dataclass(frozen=True)
@@ -38,10 +42,42 @@ def frame_settings(card_height: float, longest: int) -> DetectorSettings:
     return DetectorSettings((side, 320, 160) if side > 640 else (side, round(side * 0.357)), 0.28, 2, every_face=False)
 
 
-class Recogniser(Protocol):
-    """Finds the cards in a BGR picture."""
+@dataclass(frozen=True)
+class Focus:
+    """The part of a picture that needs recognising.
 
-    def recognise(self, pixels: Image, settings: DetectorSettings, scene: "SceneState") -> View: ...
+    Attributes:
+        mask: Is not 0 there. It spans the picture, at a lower resolution.
+        elsewhere: The cards that are known to lie outside it.
+    """
+
+    mask: Image
+    elsewhere: View
+
+    def window(self, width: int, height: int) -> tuple[slice, slice]:
+        """The rows and columns of the picture that hold the mask and what surrounds it."""
+        x, y, across, down = cv2.boundingRect(self.mask)
+        rows, columns = self.mask.shape
+        return (
+            slice(max(0, y - _CONTEXT) * height // rows, (y + down + _CONTEXT) * height // rows),
+            slice(max(0, x - _CONTEXT) * width // columns, (x + across + _CONTEXT) * width // columns),
+        )
+
+    def holds(self, shares: Floats) -> Booleans:
+        """For points (n, 2), given as shares of the picture's width and height."""
+        x, y = (shares.clip(0, 0.999) * self.mask.shape[::-1]).astype(int).T
+        return np.asarray(self.mask[y, x] > 0)
+
+    def mirrored(self) -> "Focus":
+        return Focus(cv2.flip(self.mask, 1), self.elsewhere)
+
+
+class Recogniser(Protocol):
+    """Finds the cards in a BGR picture. Those outside a focus may be left out."""
+
+    def recognise(
+        self, pixels: Image, settings: DetectorSettings, scene: "SceneState", focus: Focus | None = None
+    ) -> View: ...
 
 
 @dataclass

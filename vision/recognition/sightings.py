@@ -12,7 +12,7 @@ Quad = tuple[Point, ...]
 
 PLACES = {card: number for number, card in enumerate(DECK)}
 _CENTRE_ERROR = 0.35  # Card heights, for an outline that hangs from one index.
-_OVERLAP = 0.55  # Card heights between centres.
+_OVERLAP, _SAME_PLACE = 0.55, 0.2  # Card heights between centres.
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,13 @@ class SeenCard:
         return max(1.0, (math.dist(a, d) + math.dist(b, c)) / 2)
 
     def scaled(self, factor: float) -> "SeenCard":
-        quad, indices = (tuple((x * factor, y * factor) for x, y in points) for points in (self.quad, self.indices))
+        return self.transformed(((factor, 0, 0), (0, factor, 0)))
+
+    def transformed(self, affine: Sequence[Sequence[float]]) -> "SeenCard":
+        (a, b, c), (d, e, f), *_ = affine
+        quad, indices = (
+            tuple([(a * x + b * y + c, d * x + e * y + f) for x, y in points]) for points in (self.quad, self.indices)
+        )
         return replace(self, quad=quad, indices=indices)
 
     def moved_to(self, corners: Iterable[Sequence[float]]) -> "SeenCard":
@@ -103,3 +109,12 @@ class View:
     v_rank: int | None = None
     faint: tuple[SeenCard, ...] = ()
     backs: tuple[SeenCard, ...] = ()
+
+    def with_those_of(self, earlier: "View") -> "View":
+        """This view of a part of the picture, with the cards from elsewhere that it has not found again."""
+
+        def joined(fresh: tuple[SeenCard, ...], known: tuple[SeenCard, ...]) -> tuple[SeenCard, ...]:
+            return (*(card for card in known if all(card.distance(other) > _SAME_PLACE for other in fresh)), *fresh)
+
+        cards, faint = joined(self.cards, earlier.cards), joined(self.faint, earlier.faint)
+        return replace(self, cards=cards, faint=faint, backs=joined(self.backs, earlier.backs))

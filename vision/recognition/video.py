@@ -1,4 +1,4 @@
-"""Runs a recogniser on a video: on keyframes only, at the size that the cards need."""
+"""Runs a recogniser on a video: on keyframes only, where they have changed, and at the size that the cards need."""
 
 from collections import Counter, deque
 from dataclasses import replace
@@ -10,9 +10,10 @@ from fifthcard.core.cards import Card
 from fifthcard.core.reasons import Code
 from fifthcard.vision.media.arrays import Image
 from fifthcard.vision.media.frames import Frame
+from fifthcard.vision.recognition.changes import Reference, is_settled
 from fifthcard.vision.recognition.conditions import patch, trouble_in
 from fifthcard.vision.recognition.keyframes import CHANGE, Decision, KeyframeSelector, changed_pixels
-from fifthcard.vision.recognition.recogniser import DetectorSettings, Recogniser, SceneState, frame_settings
+from fifthcard.vision.recognition.recogniser import DetectorSettings, Focus, Recogniser, SceneState, frame_settings
 from fifthcard.vision.recognition.sightings import SeenCard, View
 
 _SMALL = 1 / 7  # Large scenery says nothing about how far the trick's cards will be.
@@ -35,40 +36,63 @@ class VideoRecogniser:
         self._opening: Image | None = None
         self._scanned: Image | None = None
         self._scanned_at, self._sizes = -_SCAN_EVERY, deque[tuple[float, float]]()
-        self._naming_until = 0.0
+        self._naming_until = self._small = 0.0
+        self._recent: list[tuple[float, Counter[Card | None]]] = []
+        self._reference: Reference | None = None
         self.view = View()
         self.trouble: Code | None = None
 
     def update(self, frame: Frame) -> bool:
         """Take the next frame, and say whether ``view`` describes it."""
-        certain = all(card.confidence > 0.99 or (card.unchanged and not card.card) for card in self.view.cards)
-        decision = self._keyframes.decide(frame, frame.time < self._naming_until, certain)
+        naming = frame.time < self._naming_until
+        decision = self._keyframes.decide(frame, naming, certain=all(map(is_settled, self.view.cards)))
         if decision is Decision.RECOGNISE:
-            before, self.view = self.view, self._recognise(frame)
-            self.trouble = trouble_in(frame, self.view)
-            if _names(self.view) - _names(before):
-                self._naming_until = frame.time + _NAMING
+            self.view = self._recognise(frame, naming)
+            self._note_names(frame.time)
         return decision is not Decision.SKIP
 
-    def _recognise(self, frame: Frame) -> View:
+    def _note_names(self, time: float) -> None:
+        """Begin naming if the view holds anything new. What has only dropped out for a moment is not."""
+        names = _names(self.view)
+        self._recent = [(then, earlier) for then, earlier in self._recent if time - then < _NAMING] or self._recent[-1:]
+        if all(names - earlier for _, earlier in self._recent) and names:
+            self._naming_until = time + _NAMING
+        self._recent.append((time, names))
+
+    def _recognise(self, frame: Frame, naming: bool) -> View:
+        scanning = self._scan_is_due(frame)
+        focus = self._reference.focus(frame, naming) if self._reference and not scanning else None
+        if focus and not focus.mask.any():
+            view, self.trouble = focus.elsewhere, None if focus.elsewhere.cards else self.trouble
+        else:
+            view = self._look(frame, self._settings(frame, scanning), focus)
+            view = view.with_those_of(focus.elsewhere) if focus else view
+            self.trouble, self._small = trouble_in(frame, view), _SMALL * frame.pixels.shape[1]
+        if not focus:
+            self._reference = Reference(frame, view, _names(self.view))
+        if heights := [card.height for card in view.cards if not card.unchanged or card.height < self._small]:
+            self._sizes.append((frame.time, min(heights)))
+        return view
+
+    def _look(self, frame: Frame, settings: DetectorSettings, focus: Focus | None) -> View:
         if self._opening is None or (frame.time < _WAKING and _brightened(frame.thumbnail, self._opening)):
             self._opening = frame.thumbnail
-        view = self._recogniser.recognise(frame.pixels, self._settings(frame), self._scene)
+        view = self._recogniser.recognise(frame.pixels, settings, self._scene, focus)
         cards = tuple(replace(card, unchanged=_unchanged(card, frame, self._opening)) for card in view.cards)
         faint = tuple(card for card in view.faint if not _unchanged(card, frame, self._opening))
-        small = _SMALL * frame.pixels.shape[1]
-        if heights := [card.height for card in cards if not card.unchanged or card.height < small]:
-            self._sizes.append((frame.time, min(heights)))
         return replace(view, cards=cards, faint=faint)
 
-    def _settings(self, frame: Frame) -> DetectorSettings:
-        """Look at a small picture while cards are large, and now and then at a large one for cards that are far."""
+    def _scan_is_due(self, frame: Frame) -> bool:
         while self._sizes and frame.time - self._sizes[0][0] > _REMEMBER:
             self._sizes.popleft()
+        due = frame.time - self._scanned_at >= _SCAN_EVERY * (4 if self._sizes else 1)
+        return due and (self._scanned is None or changed_pixels(frame.thumbnail, self._scanned) > 1)
+
+    def _settings(self, frame: Frame, scanning: bool) -> DetectorSettings:
+        """Look at a small picture while cards are large, and scan a large one now and then for cards that are far."""
         longest = max(frame.pixels.shape)
         height = min((height for _, height in self._sizes), default=longest)
-        due = frame.time - self._scanned_at >= _SCAN_EVERY * (4 if self._sizes else 1)
-        if due and (self._scanned is None or changed_pixels(frame.thumbnail, self._scanned) > 1):
+        if scanning:
             self._scanned_at, self._scanned, height = frame.time, frame.thumbnail, min(height, _FAR * longest)
         return frame_settings(height, longest)
 

@@ -13,7 +13,7 @@ from fifthcard.core.cards import Card
 from fifthcard.core.errors import CardError, ModelError
 from fifthcard.vision.media.arrays import Floats, Image
 from fifthcard.vision.recognition.offline import prepare_ultralytics
-from fifthcard.vision.recognition.recogniser import DetectorSettings, SceneState
+from fifthcard.vision.recognition.recogniser import DetectorSettings, Focus, SceneState
 from fifthcard.vision.recognition.sightings import SeenCard, View
 
 _SURE = 0.5
@@ -53,7 +53,9 @@ class YoloRecogniser:
             raise ModelError(f"{path} is not a detector whose class names are playing cards")
         self._lock = threading.Lock()
 
-    def recognise(self, pixels: Image, settings: DetectorSettings, scene: SceneState) -> View:
+    def recognise(
+        self, pixels: Image, settings: DetectorSettings, scene: SceneState, focus: Focus | None = None
+    ) -> View:
         with self._lock:
             result = self._model.predict(pixels, verbose=False, agnostic_nms=True)[0]
         found = (result.boxes if result.obb is None else result.obb).cpu().numpy()

@@ -42,6 +42,8 @@ class Visit:
         read: Its name, once the readings suffice.
         named: Its name as the magician gave it, which counts for more.
         stays: Where it has rested and, last, where it is or was last seen.
+        stay: Where it last rested or, if it never has, where it is. ``place`` is its latest sighting there.
+        seen: Its latest sighting anywhere.
         scenery: Where it has lain since before the trick, if it has not been picked up.
         uncovering: The seconds for which more and more of it came to light, in place or from under another card.
         from_under: It first showed from under another card.
@@ -56,6 +58,7 @@ class Visit:
     def __init__(self, time: float, seen: SeenCard, neighbours: dict["Visit", SeenCard]) -> None:
         self.first = self.last = self.last_sure = time
         self.role, self.stays = Role.OPEN, [Stay(seen, seen, time, time)]
+        self.stay, self.place, self.seen = self.stays[0], seen, seen
         self.read: Card | None = None
         self.named: Card | None = None
         self.scenery: SeenCard | None = None
@@ -89,22 +92,8 @@ class Visit:
         return Code.AMBIGUOUS_LETTER if self.ambiguous else Code.UNREADABLE
 
     @property
-    def seen(self) -> SeenCard:
-        return self.stays[-1].place
-
-    @property
-    def stay(self) -> Stay:
-        """Where it last rested or, if it never has, where it is."""
-        latest = self.stays[-1]
-        return latest if len(self.stays) == 1 or latest.restful else self.stays[-2]
-
-    @property
     def rests(self) -> list[Stay]:
         return [stay for stay in self.stays if stay.restful] or self.stays
-
-    @property
-    def place(self) -> SeenCard:
-        return self.stay.place
 
     @property
     def duration(self) -> float:
@@ -173,6 +162,8 @@ class Visit:
         else:
             self.stays = [*(stay for stay in self.stays if stay.restful), Stay(place, place, time, time)]
             del self.stays[1 : -tuning.REMEMBERED]
+        self.stay = self.stays[-1] if len(self.stays) == 1 or self.stays[-1].restful else self.stays[-2]
+        self.place, self.seen = self.stay.place, place
         self.seen_for += step
         self._joker_for += step if seen.joker else 0
         self.whole |= seen.whole
@@ -212,7 +203,7 @@ class Visit:
                 for other in self.neighbours
                 if other.last == time and other.certain and other.first < self.first - tuning.TOGETHER
             )
-            moves = [_move(self.neighbours[other], other.seen) for other in earlier]
+            moves = [_drift(self.neighbours[other], other.seen) for other in earlier]
             self.carried, self.neighbours = any(abs(move - own) < 0.5 * abs(own) for move in moves), {}
 
     def _learn_name(self, step: float, seen: SeenCard) -> None:
@@ -254,3 +245,9 @@ def _exposure(seen: SeenCard) -> int:
 
 def _move(before: SeenCard, after: SeenCard) -> complex:
     return complex(*after.centre) - complex(*before.centre)
+
+
+def _drift(before: SeenCard, after: SeenCard) -> complex:
+    """A card's move, by its index if it is partly covered, since its outline is then a guess."""
+    moves = [complex(*there) - complex(*here) for here in before.indices for there in after.indices]
+    return min(moves, key=abs) if moves and not (before.whole and after.whole) else _move(before, after)

@@ -4,16 +4,24 @@ import numpy as np
 import pytest
 
 from fifthcard.core.cards import DECK
-from fifthcard.vision.recognition.grouping import Detection, Group, seen_card
+from fifthcard.vision.recognition.grouping import Detection, Group, pair_indices, seen_card, whole_cards
 from fifthcard.vision.recognition.inputs import BACK, FACE, INDEX
 
 QUAD = np.array([[0, 0], [70, 0], [70, 100], [0, 100]], float)
 ANCHOR = np.array([[10, 0], [0, 10], [8, 12]], float)
 
 
-def mark(kind, chances):
+def mark(kind, chances, place=(8, 12), shift=0, scale=1):
     probabilities = np.array([chances.get(str(card), 0.0) for card in DECK] + [0.0] * 4)
-    return Detection(np.eye(8)[kind], 1.0, probabilities, np.zeros(1), ANCHOR, QUAD)
+    return Detection(
+        np.eye(8)[kind], 1.0, probabilities, np.zeros(1), np.array([*ANCHOR[:2], place]), scale * QUAD + (shift, 0)
+    )
+
+
+@pytest.mark.parametrize(("shift", "cards"), [(5, 1), (35, 2)])
+def test_sure_indices_that_differ_are_two_cards_unless_they_share_an_outline(shift, cards):
+    marks = [mark(INDEX, {"QS": 0.93, "QD": 0.07}), mark(INDEX, {"QD": 0.93, "QS": 0.07}, (62 + shift, 88), shift)]
+    assert len(pair_indices(marks)) == cards
 
 
 def test_a_face_settles_a_doubtful_suit():
@@ -36,3 +44,10 @@ def test_a_doubtful_back_may_be_a_face(back, doubtful):
     kinds = back * np.eye(8)[BACK] + (1 - back) * np.eye(8)[FACE]
     group = Group([], Detection(kinds, 1.0, np.full(56, 1 / 56), np.zeros(1), ANCHOR, QUAD))
     assert (group.is_a(BACK), group.may_be_a_face) == (True, doubtful)
+
+
+def test_a_pattern_on_a_card_is_no_card_even_if_that_one_s_name_is_in_doubt():
+    doubt = {"QS": 0.5, "9S": 0.5}
+    card, face = Group([mark(INDEX, doubt), mark(INDEX, doubt, (62, 88))]), mark(FACE, doubt, (35, 50))
+    pattern = mark(INDEX, {"4S": 0.99, "4C": 0.01}, (30, 40), scale=0.2, shift=28)
+    assert [group.indices for group in whole_cards([card, Group([pattern])], [face])] == [card.indices]
