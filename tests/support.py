@@ -30,6 +30,10 @@ SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(not (SHARED / "photos").is_dir(), reason="the real photos and clips are not here")
 TRICK, HIDDEN = "7H 8S 8C JD", "QH"
 COMMAND = [sys.executable, "-P", "-m", "fifthcard"]
+_QUICK_AND_QUIET = {
+    "libx264": {"preset": "ultrafast"},
+    "libx265": {"preset": "ultrafast", "x265-params": "log-level=none"},
+}
 
 
 @cache
@@ -59,7 +63,7 @@ def write_video(path, picture_at, duration, rate=15, times=None, codec="libx264"
     """Awkward media, written without the product's writer. ``extra`` may hold sound, rotation, tags and options."""
     height, width = picture_at(0).shape[:2]
     with av.open(str(path), "w", container_options=extra.get("options", {})) as file:
-        options = {"preset": "ultrafast", "x265-params": "log-level=none", "g": "15"}
+        options = {"g": "15", **_QUICK_AND_QUIET.get(codec, {})}
         video = file.add_stream(codec, rate, options, width=width, height=height, pix_fmt=pixel_format)
         video.codec_context.time_base = tick = Fraction(1, 3000)
         if "rotation" in extra:

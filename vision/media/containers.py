@@ -28,7 +28,7 @@ def _video_of(container: InputContainer) -> av.VideoStream | None:
 def open_video(address: str, name: str, options: dict[str, str]) -> tuple[InputContainer, av.VideoStream]:
     try:
         timeout = None if address.startswith("file:") else (8, 4)
-        container = av.open(address, options=options, metadata_errors="replace", timeout=timeout)
+        container = av.open(address, options=options, timeout=timeout)
     except av.InvalidDataError:
         raise MediaError(f"{name} is not a video, or is damaged") from None
     except (av.FFmpegError, UnicodeError) as error:
@@ -40,6 +40,6 @@ def open_video(address: str, name: str, options: dict[str, str]) -> tuple[InputC
             raise MediaError(f"{name} holds no video")
         if address.startswith("file:") and (re.match(r"image2|.*_pipe", container.format.name) or video.frames == 1):
             raise MediaError(f"{name} is a still picture: use 'fifthcard read'")
-        check_size(video.width, video.height, name)
+        check_size(video.codec_context.width, video.codec_context.height, name)
         unless_it_passes.pop_all()
     return container, video

@@ -50,14 +50,15 @@ class Recording:
 
     def __init__(self, container: InputContainer, video: av.VideoStream, name: str, true_colours: bool) -> None:
         self.name, self._container, self._video = name, container, video
-        video.thread_type = "AUTO"
+        decoder = video.codec_context
+        decoder.thread_type = "AUTO"
         self.sound = next((stream for stream in container.streams.audio if stream.codec_context), None)
         self.rate = float(video.average_rate or video.guessed_rate or 30)
         self._origin, self._joinable = (container.start_time or 0) / av.time_base, container.format.name in _JOINABLE
         self.duration = self._declared_length()
         self.last_sound: list[Any] = []
         self._reached, self._packets, self._damaged = 0.0, 0, False
-        depth = min(48, max(3, _QUEUED_PIXELS // max(1, video.width * video.height)))
+        depth = min(48, max(3, _QUEUED_PIXELS // max(1, decoder.width * decoder.height)))
         self._frames = ahead(self._decode(Unpacker(video, name, true_colours)), depth)
 
     def _declared_length(self) -> float | None:

@@ -82,7 +82,7 @@ class VideoWriter:
             self._file = self._file or self._begin(width, height)
             if width % 2 or height % 2:
                 pixels = cv2.copyMakeBorder(pixels, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
-            size = self._video.width, self._video.height
+            size = self._video.codec_context.width, self._video.codec_context.height
             fitting = resize(with_bars(pixels, *size), *size)  # A phone may be turned in the middle of a show.
             planes = np.asarray(cv2.cvtColor(fitting, cv2.COLOR_BGR2YUV_I420), np.uint8)
             picture = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
