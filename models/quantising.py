@@ -50,3 +50,15 @@ def taking_bytes(model: onnx.ModelProto) -> onnx.ModelProto:
     shape: list[str | int] = ["count", "height", "width", 3]
     model.graph.input[0].CopyFrom(onnx.helper.make_tensor_value_info(name, onnx.TensorProto.UINT8, shape))
     return model
+
+
+def dividing_by_rows(model: onnx.ModelProto, width: int) -> onnx.ModelProto:
+    """Repeat a reader's mean colour along a row. Dividing by it pixel by pixel takes a quarter of the whole time."""
+    at, division = next((at, node) for at, node in enumerate(model.graph.node) if node.op_type == "Div")
+    repeat = onnx.helper.make_node("Tile", [division.input[1], "row_repeats"], ["row_of_means"])
+    model.graph.initializer.append(
+        onnx.helper.make_tensor("row_repeats", onnx.TensorProto.INT64, [4], [1, 1, 1, width])
+    )
+    division.input[1] = "row_of_means"
+    model.graph.node.insert(at, repeat)
+    return model

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from fifthcard.core.files import replacing
 from fifthcard.datasets.rendering.tiles import Tiles
 from fifthcard.models.fitting import Job, Muon, load_weights, mix_in_base, mixed_precision, save_weights
-from fifthcard.models.quantising import quantised
+from fifthcard.models.quantising import dividing_by_rows, quantised
 from fifthcard.models.readers import OUTPUTS, READER_CLASSES, Reader
 from fifthcard.models.samples import reader_batches
 from fifthcard.vision.recognition.inputs import DECOY, FACE, INDEX
@@ -101,4 +101,5 @@ def export_reader(network: Reader, job: Job) -> None:
     # Standardising the crop and the last layers need finer steps than 8 bits give, and cost little.
     convolutions = [at for at, node in enumerate(model.graph.node) if node.op_type == "Conv"]
     keep = [node.name for at, node in enumerate(model.graph.node) if not convolutions[0] <= at <= convolutions[-1] + 1]
-    onnx.save(quantised(model, (next(batches)[0] for _ in range(32)), keep), job.folder / f"{network.name}.onnx")
+    model = quantised(model, (next(batches)[0] for _ in range(32)), keep)
+    onnx.save(dividing_by_rows(model, network.crop.width), job.folder / f"{network.name}.onnx")

@@ -22,11 +22,17 @@ def trouble_in(frame: Frame, view: View) -> Code | None:
     return Code.TOO_BLURRED if any(_blurred(frame.pixels, card) for card in unread) else None
 
 
+def _span(places: list[float], size: int, full_size: int) -> tuple[int, int]:
+    first = int(min(max(min(places) * size / full_size, 0), size - 1))
+    return first, max(int(max(places) * size / full_size), first + 1)
+
+
 def patch(pixels: Image, card: SeenCard, picture: Image, margin: int = 0) -> Image:
     """The part of a scaled copy of the picture that holds the card; at least one pixel."""
-    corners = np.multiply(card.quad, np.divide(pixels.shape[1::-1], picture.shape[1::-1]))
-    left, top = np.clip(corners.min(0), 0, np.subtract(pixels.shape[1::-1], 1)).astype(int)
-    right, bottom = np.maximum(corners.max(0).astype(int), (left + 1, top + 1))
+    (left, right), (top, bottom) = (
+        _span([corner[axis] for corner in card.quad], pixels.shape[1 - axis], picture.shape[1 - axis])
+        for axis in (0, 1)
+    )
     return pixels[max(0, top - margin) : bottom + margin, max(0, left - margin) : right + margin]
 
 

@@ -7,16 +7,18 @@ from itertools import combinations
 from statistics import median
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fifthcard.core.cards import DECK
 from fifthcard.vision.media.arrays import Floats
-from fifthcard.vision.recognition.inputs import BACK, FACE, INDEX, JOKER
+from fifthcard.vision.recognition.inputs import BACK, FACE, INDEX, JOKER, REACH
 from fifthcard.vision.recognition.sightings import SeenCard
 
 SURE = 0.9
 """The confidence from which a card is named."""
 
 _CERTAIN = 0.97
+_CLEAR = 0.95  # The sureness of one index.
 _PRESENT = 0.95  # The presence from which a card that cannot be read is reported.
 _LIKELY, _DOUBLE = 0.3, 0.4  # A confidence, and card heights between centres.
 # Fitted, by their log-loss, to blurred scenes of held-out art and blurred training photos.
@@ -52,6 +54,10 @@ class Detection:
         self.height = max(1.0, abs(c + d - a - b) / 2)
         self.sureness = self.presence * float(probabilities.max())
 
+    def repeats(self, other: "Detection") -> bool:
+        """Whether both are readings of one index."""
+        return abs(self.place - other.place) < REACH[INDEX] * abs(other.down)
+
 
 def _apartness(one: Corners, other: Corners) -> float:
     return sum(abs(a - b) for a, b in zip(one, other)) / 4
@@ -61,11 +67,6 @@ def _aligned(corners: Corners, reference: Corners) -> Corners:
     """The same quad, starting from whichever end of the card the reference starts from."""
     turned = corners[2:] + corners[:2]
     return corners if _apartness(corners, reference) <= _apartness(turned, reference) else turned
-
-
-def _has_pips(probabilities: Floats) -> bool:
-    best = int(probabilities.argmax())
-    return best < len(DECK) and DECK[best].rank <= 10
 
 
 class Group:
@@ -105,14 +106,19 @@ class Group:
         return np.asarray(product / np.sum(product))
 
     @cached_property
+    def best(self) -> int:
+        """The place of its likeliest name in ``probabilities``."""
+        return int(self.probabilities.argmax())
+
+    @cached_property
     def confidence(self) -> float:
         """A face alone names only a number card, by its pips."""
-        best = int(self.probabilities.argmax())
-        confidence = float(self.probabilities[best]) * self.presence
+        confidence = float(self.probabilities[self.best]) * self.presence
         if self.face:
             by_index = 1 - math.prod(1 - mark.sureness for mark in self.indices)
             confidence *= max(float(self.face.kinds[FACE]), by_index)
-        return confidence if self.indices or _has_pips(self.probabilities) else confidence * _COURT_SHARE
+        has_pips = self.best < len(DECK) and DECK[self.best].rank <= 10
+        return confidence if self.indices or has_pips else confidence * _COURT_SHARE
 
     def is_a(self, kind: int) -> bool:
         """Whether it is a ``BACK`` or a ``JOKER``. A sure index overrules the face, which may be a picture."""
@@ -135,10 +141,19 @@ class Group:
             abs((a.place + b.place) / 2 - self.centre) < 0.13 * self.height for a, b in combinations(self.indices, 2)
         )
 
-    def depth(self, place: complex) -> float:
-        """How far inside the card a point lies, in card heights; negative outside it."""
-        sides = zip(self.corners, self.corners[1:] + self.corners[:1])
-        return min(((place - a) * (b - a).conjugate()).imag / (abs(b - a) or 1) for a, b in sides) / self.height
+    @property
+    def beyond_doubt(self) -> bool:
+        """Whether two opposite indices are so clear that no other mark could add anything."""
+        return self.diagonal and min(mark.sureness for mark in self.indices) > _CLEAR
+
+
+def depths(places: ArrayLike, groups: Sequence[Group]) -> Floats:
+    """(places, groups): how far inside each card each point lies, in card heights; negative outside it."""
+    corners = np.array([group.corners for group in groups], complex).reshape(-1, 4)
+    sides = np.roll(corners, -1, 1) - corners
+    inwards = sides.conj() / np.maximum(abs(sides), 1e-9)
+    pixels = ((np.asarray(places)[:, None, None] - corners) * inwards).imag.min(2)
+    return np.asarray(pixels / [group.height for group in groups])
 
 
 def _misfit(mark: Detection, corners: Corners) -> float:
@@ -156,12 +171,14 @@ def _cost(a: Detection, b: Detection, agreement: float) -> float:
 
 def _uncrossed(indices: list[Detection]) -> list[Detection]:
     """Without those that lie across a clearer index: only in a fan do indices come close, and then side by side."""
-    kept: list[Detection] = []
-    for mark in sorted(indices, key=lambda mark: -mark.sureness):
-        near = (other for other in kept if abs(mark.place - other.place) < max(abs(mark.down), abs(other.down)))
-        if all(abs(mark.down / other.down - 1) < 0.5 for other in near):
-            kept.append(mark)
-    return kept
+    marks = sorted(indices, key=lambda mark: -mark.sureness)
+    places, downs = np.array([mark.place for mark in marks]), np.array([mark.down for mark in marks])
+    near = abs(places[:, None] - places) < np.maximum.outer(abs(downs), abs(downs))
+    crossed: set[int] = set()
+    for at, clearer in np.argwhere(np.tril(near, -1)).tolist():
+        if clearer not in crossed and abs(marks[at].down / marks[clearer].down - 1) >= 0.5:
+            crossed.add(at)
+    return [mark for at, mark in enumerate(marks) if at not in crossed]
 
 
 def _are_two_cards(a: Group, b: Group) -> bool:
@@ -170,7 +187,7 @@ def _are_two_cards(a: Group, b: Group) -> bool:
         return True  # No card has two indices so close.
     if min(len(a.indices), len(b.indices)) > 1 and a.probabilities @ b.probabilities < 0.002:
         return True
-    both_sure = min(a.confidence, b.confidence) >= SURE and a.probabilities.argmax() != b.probabilities.argmax()
+    both_sure = min(a.confidence, b.confidence) >= SURE and a.best != b.best
     return both_sure and _apartness(_aligned(a.corners, b.corners), b.corners) > _ONE_OUTLINE * a.height
 
 
@@ -222,8 +239,7 @@ def _without_doubles(groups: list[Group]) -> list[Group]:
     """Merge those that lie in one place and have one likeliest name, which a deck holds only once."""
     kept: list[Group] = []
     for group in sorted(groups, key=lambda group: -group.confidence):
-        name, likely = group.probabilities.argmax(), group.confidence > _LIKELY
-        alike = (at for at, other in enumerate(kept) if likely and other.probabilities.argmax() == name)
+        alike = (at for at, other in enumerate(kept) if other.best == group.best and group.confidence > _LIKELY)
         at = next((at for at in alike if abs(kept[at].centre - group.centre) < _DOUBLE * group.height), None)
         if at is None:
             kept.append(group)
@@ -236,9 +252,10 @@ def _phantom(group: Group, whole: list[Group], sure_heights: list[float]) -> boo
     """Part of the picture on what is surely a card or, if doubtful, far from the size of the sure cards."""
     doubtful = group.confidence < _CERTAIN
     margin = 0.1 if group.confidence < 0.5 else 0.2  # An outline is only an estimate, and a fan's indices lie near it.
-    for other in (other for other in whole if other is not group):
-        small, lone = group.height < 0.5 * other.height, doubtful and len(group.marks) == 1
-        if (small or lone) and min(other.depth(mark.place) for mark in group.marks) > (0 if small else margin):
+    lone, large = doubtful and len(group.marks) == 1, [other for other in whole if other.height > 2 * group.height]
+    for hosts, least in ((large, 0.0), (whole if lone else [], margin)):
+        others = [other for other in hosts if other is not group]
+        if others and depths([mark.place for mark in group.marks], others).min(0).max() > least:
             return True
     heights = sure_heights or [group.height]
     return doubtful and (
@@ -265,8 +282,7 @@ def whole_cards(groups: list[Group], faces: list[Detection], elsewhere: Sequence
 
 
 def seen_card(group: Group) -> SeenCard:
-    probabilities, sure = group.probabilities, group.confidence >= SURE
-    best = int(probabilities.argmax())
+    probabilities, best, sure = group.probabilities, group.best, group.confidence >= SURE
     shared = probabilities[: len(DECK)].reshape(4, 13).copy()
     shared[:, 10:12] += probabilities[len(DECK) :, None] / 2
     ambiguous = best >= len(DECK)

@@ -10,7 +10,7 @@ from fifthcard.core.letters import GLYPHS, ranks_of
 from fifthcard.vision.media.arrays import Floats, Image, Integers
 from fifthcard.vision.recognition.conditions import patch
 from fifthcard.vision.recognition.fans import unnamed_cards
-from fifthcard.vision.recognition.grouping import Detection, Group, pair_indices, seen_card, whole_cards
+from fifthcard.vision.recognition.grouping import Detection, Group, depths, pair_indices, seen_card, whole_cards
 from fifthcard.vision.recognition.inputs import BACK, DECOY, FACE, INDEX, Pyramid, anchors_of
 from fifthcard.vision.recognition.networks import Candidates, Networks, ReaderOutput
 from fifthcard.vision.recognition.recogniser import DetectorSettings, Focus, SceneState
@@ -19,6 +19,9 @@ from fifthcard.vision.recognition.sightings import SeenCard, View
 _TELLING = {"R": "french", "D": "french", "B": "dutch", "H": "dutch"}
 _SAME_PAPER = 0.6  # The share of another card's brightness that one in its shadow still has.
 _SETTLED = 0.98  # The sureness from which a mark is not read again.
+_STRONG = 0.6  # A detector score.
+_CROWD = 32  # The indices beyond which weak ones wait for the strong, since most are pips on a card that those name.
+_RIM, _MIDDLE = 0.03, 0.2  # Card heights from a card's edge.
 _MIRROR_PRIOR = -1.3  # The log-odds of a mirrored crop in training.
 
 
@@ -51,7 +54,7 @@ class IndexRecogniser:
         for number in range(1, passes):
             presence = 1 - readings.kinds[:, DECOY]
             sureness = presence * readings.glyphs.sum(1).max(1) * readings.suits.max(1)
-            again = np.flatnonzero((sureness < _SETTLED) & ((presence > 0.05) | (found.scores > 0.6)))
+            again = np.flatnonzero((sureness < _SETTLED) & ((presence > 0.05) | (found.scores > _STRONG)))
             if not len(again):
                 break
             later = self._networks.read(picture, readings.anchors[again], kind)
@@ -91,24 +94,30 @@ class IndexRecogniser:
             picture, found = self._detect(cv2.flip(pixels, 1), settings, focus and focus.mirrored())
         else:
             picture, found = self._detect(pixels, settings, focus)
+        indices, faces = found[found.kinds == INDEX], found[found.kinds == FACE]
+        weak = (indices.scores < _STRONG) & (np.arange(len(indices.scores)) >= _CROWD) & (not settings.every_mark)
         marks = []
-        if indices := self._confirmed(picture, found[found.kinds == INDEX], settings.passes):
-            glyphs = indices[1].glyphs[indices[0].scores > 0.9]
+        if confirmed := self._confirmed(picture, indices[~weak], settings.passes):
+            glyphs = confirmed[1].glyphs[confirmed[0].scores > 0.9]
             if may_flip:
                 _pool_mirroring(scene, glyphs, flipped)
                 if scene.mirrored != flipped:
                     return self.groups(pixels, settings, scene, focus, may_flip=False)
             _pool_letters(scene, glyphs[:, 0])
-            marks = _marks(*indices, scene)
-        groups, faces = pair_indices(marks), found[found.kinds == FACE]
-        if not settings.every_face:
-            known = [group for group in groups if group.diagonal and min(m.sureness for m in group.indices) > 0.95]
-            centres = [complex(x, y) for x, y in faces.points.mean(1).tolist()]
-            faces = faces[[at for at, centre in enumerate(centres) if all(g.depth(centre) < 0.2 for g in known)]]
-        confirmed = self._confirmed(picture, faces, settings.passes)
-        return whole_cards(
-            groups, _marks(*confirmed, scene) if confirmed else [], [card.height for card in _known(focus)]
-        )
+            marks = _marks(*confirmed, scene)
+        groups = pair_indices(marks)
+
+        def read_beside(known: list[Group], candidates: Candidates, depth: float) -> list[Detection]:
+            """Those that lie no deeper than this on any of the known cards."""
+            if known and len(candidates.scores):
+                candidates = candidates[depths(candidates.points.mean(1) @ (1, 1j), known).max(1) < depth]
+            confirmed = self._confirmed(picture, candidates, settings.passes)
+            return _marks(*confirmed, scene) if confirmed else []
+
+        known = [] if settings.every_mark else [group for group in groups if group.beyond_doubt]
+        if more := [mark for mark in read_beside(known, indices[weak], _RIM) if not any(map(mark.repeats, marks))]:
+            groups = known + pair_indices([mark for g in groups if g not in known for mark in g.indices] + more)
+        return whole_cards(groups, read_beside(known, faces, _MIDDLE), [card.height for card in _known(focus)])
 
     def recognise(
         self, pixels: Image, settings: DetectorSettings, scene: SceneState, focus: Focus | None = None

@@ -18,6 +18,9 @@ The detector tells only ``INDEX`` from ``FACE``, which there stands for any whol
 FACE_SPAN = 0.46
 """The distance between a face's two points, as a share of the card's height."""
 
+REACH = (0.36, 0.55)
+"""Within how many of its own lengths an index, or a face, has no other. The indices of a tight jumbo fan lie close."""
+
 STRIDE = 8
 _WHITE, _MOST_GAIN = 215, 6
 

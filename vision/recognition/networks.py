@@ -10,15 +10,18 @@ import numpy as np
 from fifthcard.core.errors import ModelError
 from fifthcard.core.letters import GLYPHS
 from fifthcard.vision.media.arrays import Booleans, Floats, Image, Integers
-from fifthcard.vision.recognition.inputs import CROPS, INDEX, STRIDE, Pyramid, sharpness, white_balanced
+from fifthcard.vision.recognition.inputs import CROPS, INDEX, REACH, STRIDE, Pyramid, sharpness, white_balanced
 from fifthcard.vision.recognition.model_folder import READERS, SHIPPED, network_file
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, as the runtime loads.
 import onnxruntime
 
 _MOST_CANDIDATES = 400
-_REACH = np.array([0.36, 0.55])  # In a mark's own lengths, by kind. The indices of a tight jumbo fan lie close.
-_LARGEST_RIVAL = np.array([1e6, 2])  # The same. The medallion on a back must not suppress the back.
+_BATCH = 64  # Crops.
+_LARGEST_RIVAL = np.array(
+    [1e6, 2]
+)  # In a mark's own lengths, by kind. The medallion on a back must not suppress the back.
+_APART = 1e6  # Pixels by which the kinds are moved apart, so that neither suppresses the other.
 _LEGIBLE = 0.45  # The sharpness from which a reading of an index counts in full.
 _SMALL, _MARGIN = 256, 16  # Pixels. A card that fills a small picture needs a margin, to show where it ends.
 
@@ -52,14 +55,25 @@ class Candidates:
         """Non-maximum suppression: the rows, best first, with no better one of their kind within its reach."""
         if len(self.scores) < 2:
             return list(range(len(self.scores)))
-        order = np.argsort(-self.scores, kind="stable")[: 8 * _MOST_CANDIDATES]
-        kinds, (first, second) = self.kinds[order], (self.points[order] @ (1, 1j)).T
-        centres, lengths = (first + second) / 2 + 1e6 * kinds, np.abs(second - first)
-        reaches, rivals = (_REACH[kinds] * lengths).tolist(), (_LARGEST_RIVAL[kinds] * lengths).tolist()
-        free, kept = np.ones(len(order), bool), list[int]()
-        while len(kept) < min(len(order), _MOST_CANDIDATES) and free[best := int(free.argmax())]:
-            kept.append(int(order[best]))
-            free &= (np.abs(centres - centres[best]) > reaches[best]) | (lengths > rivals[best])
+        first, second = (self.points @ (1, 1j)).T
+        centres, lengths = (first + second) / 2 + _APART * self.kinds, np.abs(second - first)
+        reaches, largest = np.take(REACH, self.kinds) * lengths, (_LARGEST_RIVAL[self.kinds] * lengths).tolist()
+        from_the_left = np.argsort(centres.real)
+        columns = np.searchsorted(centres.real[from_the_left], centres.real[:, None] + reaches[:, None] * (-1, 1))
+        rows, places, sizes = from_the_left.tolist(), centres.tolist(), lengths.tolist()
+        suppressed, kept = set[int](), list[int]()
+        for best in np.argsort(-self.scores, kind="stable").tolist():
+            if best in suppressed or len(kept) == _MOST_CANDIDATES:
+                continue
+            kept.append(best)
+            reach, in_its_column = float(reaches[best]), rows[slice(*columns[best].tolist())]
+            suppressed.update(
+                [
+                    row
+                    for row in in_its_column
+                    if abs(places[row] - places[best]) <= reach and sizes[row] <= largest[best]
+                ]
+            )
         return kept
 
 
@@ -130,7 +144,7 @@ class Networks:
     def read(self, picture: Pyramid, anchors: Floats, kind: int) -> ReaderOutput:
         """Read the marks of one kind, ``INDEX``, ``FACE`` or ``EDGE``, at one or more anchors (n, 3, 2)."""
         reader, crops = self._readers[kind], picture.cut(anchors, CROPS[kind])
-        batches = [reader.run(None, {"crops": crops[at : at + 32]}) for at in range(0, len(crops), 32)]
+        batches = [reader.run(None, {"crops": crops[at : at + _BATCH]}) for at in range(0, len(crops), _BATCH)]
         kinds, glyphs, suits, geometry = (np.concatenate(column) for column in zip(*batches))
         if kind == INDEX:  # A blot is read by what surrounds it, which holds for the decks of the training set alone.
             trust = np.minimum(sharpness(crops) / _LEGIBLE, 1)[:, None]

@@ -24,22 +24,22 @@ class DetectorSettings:
         sides: The long sides, in pixels, at which the detector sees the picture.
         min_score: The lowest detector score that is worth a reading.
         passes: How often a doubtful mark is read, each time from where the last reading said that it is.
-        every_face: Read a card's face even when two of its indices leave no doubt.
+        every_mark: Read even those on a card of which two indices leave no doubt.
     """
 
     sides: tuple[int, ...]
     min_score: float
     passes: int
-    every_face: bool
+    every_mark: bool
 
 
-PHOTO = DetectorSettings((1120, 560, 256, 128), 0.2, 3, every_face=True)
+PHOTO = DetectorSettings((1120, 560, 256, 128), 0.2, 3, every_mark=True)
 
 
 def frame_settings(card_height: float, longest: int) -> DetectorSettings:
     """The cheapest settings that find cards this tall, or taller, in a video frame with this long side."""
     side = max(448, min(64 * math.ceil(longest / card_height), 1152, round(1.4 * longest)))  # Cards of 64 pixels.
-    return DetectorSettings((side, 320, 160) if side > 640 else (side, round(side * 0.357)), 0.28, 2, every_face=False)
+    return DetectorSettings((side, 320, 160) if side > 640 else (side, round(side * 0.357)), 0.28, 2, every_mark=False)
 
 
 @dataclass(frozen=True)
