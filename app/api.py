@@ -53,7 +53,7 @@ def read(
     """
     from fifthcard.photo import Reading
     from fifthcard.vision.media.pictures import as_bgr, load_reduced
-    from fifthcard.vision.pipeline import ENOUGH_PIXELS, read_pixels
+    from fifthcard.vision.photos import ENOUGH_PIXELS, read_pixels
     from fifthcard.vision.recognition.loading import load_recogniser
 
     if isinstance(photo, str | PathLike):
@@ -84,8 +84,10 @@ def watch(
     """
     from fifthcard.connections import connect
     from fifthcard.magician import Magician
+    from fifthcard.vision.pipeline import threads_for
 
-    magician = Magician(convention, order=order, letters=letters, model=model, rate=rate)
+    threads = threads_for(source, drawn=False)
+    magician = Magician(convention, order=order, letters=letters, model=model, rate=rate, threads=threads)
     if isinstance(source, str | int | Path):
         with contextlib.ExitStack() as stack:
             connection = connect(stack, source, PageOptions(), magician.send, true_colours=False)

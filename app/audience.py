@@ -3,7 +3,6 @@
 import time as clock
 from typing import TYPE_CHECKING
 
-from fifthcard.vision.drawing.overlay import Overlay
 from fifthcard.vision.media.arrays import Image
 from fifthcard.vision.media.frames import Frame
 from fifthcard.vision.media.sources import Source
@@ -13,6 +12,7 @@ from fifthcard.vision.trick.board import Board
 from fifthcard.window import Window
 
 if TYPE_CHECKING:
+    from fifthcard.vision.drawing.overlay import Overlay
     from fifthcard.vision.media.writer import VideoWriter
     from fifthcard.web.audience import AudiencePage
 
@@ -32,7 +32,7 @@ class AudiencePicture:
 
     def __init__(
         self,
-        overlay: Overlay,
+        overlay: "Overlay",
         source: Source,
         window: Window | None,
         page: "AudiencePage | None",

@@ -11,7 +11,7 @@ from fifthcard.vision.drawing.sprites import AMBER, GREEN, pill
 from fifthcard.vision.media.arrays import Image
 from fifthcard.vision.media.pictures import load_reduced
 from fifthcard.vision.media.sources import Source
-from fifthcard.vision.pipeline import ENOUGH_PIXELS
+from fifthcard.vision.photos import ENOUGH_PIXELS
 from fifthcard.vision.recognition.edges import fitted
 from fifthcard.vision.recognition.recogniser import PHOTO, Recogniser, SceneState
 from fifthcard.vision.recognition.sightings import View

@@ -6,18 +6,21 @@ from dataclasses import replace
 from functools import cached_property
 from numbers import Real
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fifthcard.core.conventions import Convention
-from fifthcard.core.errors import MediaError
-from fifthcard.own_deck import OwnDeck
+from fifthcard.core.errors import MediaError, ModelError
 from fifthcard.settings import active_convention
-from fifthcard.vision.drawing.overlay import Overlay
 from fifthcard.vision.media.arrays import Image
 from fifthcard.vision.media.frames import Frame
-from fifthcard.vision.media.pictures import as_bgr
 from fifthcard.vision.pipeline import Pipeline, Step
 from fifthcard.vision.trick.commands import Command
 from fifthcard.vision.trick.events import Event
+
+if TYPE_CHECKING:
+    from fifthcard.vision.drawing.overlay import Overlay
+
+_MOST_THREADS = 64
 
 
 class Magician:
@@ -28,6 +31,7 @@ class Magician:
         clean: Draw only the answer.
         assist: Play the assistant instead.
         rate: Frames a second, for those that come without their time.
+        threads: For the networks. A second makes a frame somewhat quicker, but costs more CPU.
     """
 
     def __init__(
@@ -41,17 +45,24 @@ class Magician:
         clean: bool = False,
         assist: bool = False,
         rate: float = 30,
+        threads: int = 1,
     ) -> None:
         if not 0 < rate < math.inf:
             raise MediaError(f"rate must be a positive number of frames a second, not {rate!r}")
+        if not (isinstance(threads, int) and 1 <= threads <= _MOST_THREADS):
+            raise ModelError(f"threads must be a whole number from 1 to {_MOST_THREADS}, not {threads!r}")
         self._convention = active_convention(convention).changed(order=order)
-        self._pipeline = Pipeline(self._convention, letters=letters, model=model, on_cue=on_cue, assist=assist)
+        self._pipeline = Pipeline(
+            self._convention, letters=letters, model=model, on_cue=on_cue, assist=assist, threads=threads
+        )
         self._on_cue, self._clean, self._rate = on_cue, clean, rate
         self._origin = 0.0
         self._latest: Step | None = None
 
     def see(self, frame: object, seconds: float | None = None) -> list[Event]:
         """Take the next frame, and give what happened. The frame is any picture in memory that ``read`` takes."""
+        from fifthcard.vision.media.pictures import as_bgr
+
         last = self._latest.frame if self._latest else None
         if seconds is None:
             seconds = self._origin + last.time + 1 / self._rate if last else 0.0
@@ -85,8 +96,11 @@ class Magician:
         return pixels
 
     @cached_property
-    def overlay(self) -> Overlay:
+    def overlay(self) -> "Overlay":
         """Draws in place, for the command line."""
+        from fifthcard.own_deck import OwnDeck
+        from fifthcard.vision.drawing.overlay import Overlay
+
         return Overlay(self._convention.name, self._clean, self._on_cue, OwnDeck().pictures())
 
     def run(self, frames: Iterable[Frame | None]) -> Iterator[Step]:

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import click
 import cv2
-from tqdm import tqdm
 
 from fifthcard.audience import AudiencePicture
 from fifthcard.connections import Connection, connect
@@ -23,12 +22,12 @@ from fifthcard.terminal import say
 from fifthcard.vision.media.live import Live
 from fifthcard.vision.media.parallel import ahead
 from fifthcard.vision.media.sources import Source
-from fifthcard.vision.pipeline import Step
+from fifthcard.vision.pipeline import Step, threads_for
 from fifthcard.vision.trick.events import Event
 from fifthcard.window import Window, why_no_window
 
 _PROGRESS = "{percentage:3.0f}% |{bar}| {n:.0f} of {total:.0f} s, {remaining} left"
-_STEPS_AHEAD = 6  # How far recognition may run ahead of encoding.
+_STEPS_AHEAD = 3  # How far recognition may run ahead of encoding.
 
 
 @dataclass(frozen=True)
@@ -94,7 +93,7 @@ class _Outputs:
     def __init__(self, stack: ExitStack, connection: Connection, magician: Magician, options: ShowOptions) -> None:
         source = self._source = connection.source
         self._connection, self._as_json = connection, options.as_json
-        self._writer = self._window = None
+        self._writer = self._window = self._picture = self._bar = None
         if options.output:
             from fifthcard.vision.media.writer import VideoWriter
 
@@ -117,17 +116,20 @@ class _Outputs:
                 say(Event("audience", 0.0, url=audience.url), options.as_json)
             else:
                 click.echo(f"fifthcard: {no_display}; carrying on without a window, at {audience.url}", err=True)
-        self._picture = AudiencePicture(
-            magician.overlay, source, self._window, audience, self._writer, not options.audience
-        )
-        self._bar = stack.enter_context(
-            tqdm(total=source.duration, disable=not source.duration or None, leave=False, bar_format=_PROGRESS)
-        )
+        if self._window or audience or self._writer:
+            self._picture = AudiencePicture(
+                magician.overlay, source, self._window, audience, self._writer, not options.audience
+            )
+        if source.duration and sys.stderr.isatty():
+            from tqdm import tqdm
+
+            self._bar = stack.enter_context(tqdm(total=source.duration, leave=False, bar_format=_PROGRESS))
 
     @property
     def only_recording(self) -> bool:
         """Whether a file is being written with nobody watching or sending commands."""
-        return self._writer is not None and not (self._picture.watched or self._connection.remote or self._source.live)
+        watched = self._picture is not None and self._picture.watched
+        return self._writer is not None and not (watched or self._connection.remote or self._source.live)
 
     @property
     def closed(self) -> bool:
@@ -137,14 +139,16 @@ class _Outputs:
         for event in step.events:
             self._connection.publish(event)
             say(event, self._as_json)
-        self._picture.show(step)
-        if step.frame and self._source.duration:
+        if self._picture:
+            self._picture.show(step)
+        if step.frame and self._source.duration and self._bar is not None:
             self._bar.update(min(step.frame.time, self._source.duration) - self._bar.n)
 
     def finish(self) -> None:
         if self._writer:
             self._writer.write_sound(self._source.last_sound)
-        self._picture.finish()
+        if self._picture:
+            self._picture.finish()
 
 
 def perform(source: str | Source, convention: Convention, options: ShowOptions, pages: PageOptions) -> None:
@@ -153,6 +157,7 @@ def perform(source: str | Source, convention: Convention, options: ShowOptions, 
     with ExitStack() as stack:
         if options.verbose:
             stack.enter_context(_logging_stories())
+        drawn = bool(options.output or options.audience or not options.no_window)
         magician = Magician(
             convention,
             letters=options.letters,
@@ -160,8 +165,8 @@ def perform(source: str | Source, convention: Convention, options: ShowOptions, 
             on_cue=options.reveal == "cue",
             clean=options.clean,
             assist=options.assist,
+            threads=threads_for(source, drawn),
         )
-        drawn = bool(options.output or options.audience or not options.no_window)
         connection = connect(stack, source, pages, magician.send, true_colours=drawn)
         if isinstance(opened := connection.source, Live) and opened.name.startswith("camera"):
             click.echo("fifthcard: {} gives {}x{}".format(opened.name, *opened.size), err=True)

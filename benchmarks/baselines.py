@@ -18,7 +18,7 @@ from fifthcard.vision.recognition.offline import prepare_ultralytics
 
 
 class Stock:
-    """Random weights, which cost the same as trained ones but for finding nothing to post-process."""
+    """Random weights, which cost the same as trained ones but for finding nothing to post-process. On two cores."""
 
     def __init__(self, folder: Path) -> None:
         prepare_ultralytics()
@@ -32,6 +32,8 @@ class Stock:
             Path(YOLO(self.weights).export(format="onnx", imgsz=(384, 640), simplify=False)), 2
         )
         self._model = YOLO(self.weights)
+        self.predict(np.zeros((720, 1280, 3), np.uint8))
+        torch.set_num_threads(2)  # Ultralytics leaves one core free as it loads.
 
     def predict(self, source: Any) -> int:
         return sum(1 for _ in self._model.predict(source, stream=True, verbose=False, device="cpu"))
@@ -48,7 +50,7 @@ class Stock:
 def decode(path: Path) -> int:
     """Every frame to BGR; returns their number."""
     with av.open(str(path)) as file:
-        file.streams.video[0].thread_type, converter = "AUTO", VideoReformatter()
+        file.streams.video[0].codec_context.thread_type, converter = "AUTO", VideoReformatter()
         return sum(1 for frame in file.decode(video=0) if converter.reformat(frame, format="bgr24").to_ndarray().size)
 
 
@@ -56,10 +58,12 @@ def transcode(path: Path, target: Path) -> None:
     """Every frame straight back into H.264, with the product's encoder settings."""
     with av.open(str(path)) as file, av.open(str(target), "w") as output:
         video = file.streams.video[0]
+        decoder = video.codec_context
         stream = output.add_stream(
-            "libx264", video.average_rate, ENCODER_OPTIONS, width=video.width, height=video.height
+            "libx264", video.average_rate, ENCODER_OPTIONS, width=decoder.width, height=decoder.height
         )
-        video.thread_type = stream.codec_context.thread_type = "AUTO"
+        decoder.thread_type = stream.codec_context.thread_type = "AUTO"
+        stream.codec_context.time_base = video.time_base
         for frame in file.decode(video):
             frame.pict_type = PictureType.NONE
             output.mux(stream.encode(frame))

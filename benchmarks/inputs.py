@@ -26,6 +26,7 @@ from fifthcard.vision.media.arrays import Image, placement
 from fifthcard.vision.media.pictures import jpeg
 from fifthcard.vision.media.writer import VideoWriter
 
+_CLOTHS = ((60, 90, 120), (30, 50, 20))
 _STYLES = ("one by one", "row from the left", "pile", "added to a fan")
 
 
@@ -34,7 +35,7 @@ def table(cards: int, size: tuple[int, int], columns: int = 0, seed: int = 0) ->
     rng, columns = np.random.default_rng(cards + seed), columns or min(cards, 7 if cards < 20 else 13)
     rows = -(-cards // columns)
     height = 0.85 * min(size[0] / columns / 0.8, size[1] / rows / 1.1)
-    canvas = Canvas(np.clip(smooth_noise(rng, *size, 200) * 9 + (60, 90, 120), 0, 255).astype(np.uint8))
+    canvas = Canvas(np.clip(smooth_noise(rng, *size, 200) * 9 + _CLOTHS[seed % 2], 0, 255).astype(np.uint8))
     for at, number in enumerate(rng.permutation(52)[:cards]):
         x, y = (at % columns - (columns - 1) / 2) * 0.8, (at // columns - (rows - 1) / 2) * 1.1
         pose = placement(size[0] / 2, size[1] / 2, 0, height) @ placement(x, y, rng.normal(0, 2))
@@ -67,8 +68,8 @@ def clip(folder: Path, size: tuple[int, int], seconds: int, rate: int = 30, shak
 
 def in_place_clip(folder: Path, size: tuple[int, int], seconds: int, shake: float = 0.0) -> Path:
     """The demo, whose reveal then stays on the fifth card."""
-    script = replace(demo_script(0, Convention()), duration=seconds)
-    frames = (pixels for _, pixels in Film(script, 0, Art(), size, shake).frames())
+    script = replace(demo_script(8, Convention()), duration=seconds)
+    frames = (pixels for _, pixels in Film(script, 8, None, size, shake).frames())
     return _written(folder / f"{size[1]}p-in-place{'-shaking' * bool(shake)}.mp4", frames, seconds, 30)
 
 

@@ -11,8 +11,9 @@ import sys
 import time
 from collections.abc import Callable
 from functools import cached_property, partial
+from itertools import count
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import baselines
 import cv2
@@ -23,10 +24,13 @@ import fifthcard
 from fifthcard.core.cards import DECK, join
 from fifthcard.core.conventions import encode
 from fifthcard.datasets.labelled.photos import load_set
+from fifthcard.vision.media.arrays import Image
+from fifthcard.vision.media.frames import Frame
 from fifthcard.vision.media.live import Live
 from fifthcard.vision.media.sources import open_source
+from fifthcard.vision.pipeline import FILE_THREADS
 from fifthcard.vision.recognition.loading import load_recogniser
-from fifthcard.vision.recognition.recogniser import SceneState, frame_settings
+from fifthcard.vision.recognition.video import VideoRecogniser
 
 P480, P720, P1080, P2160 = (854, 480), (1280, 720), (1920, 1080), (3840, 2160)
 _ENVIRONMENT = dict(os.environ)  # As it is before Ultralytics adds to it.
@@ -70,29 +74,29 @@ class Benchmark:
 
     @cached_property
     def stock(self) -> baselines.Stock:
-        stock = baselines.Stock(self.folder)
-        stock.predict(inputs.table(4, P720))
-        return stock
+        return baselines.Stock(self.folder)
 
     def _frame(self, cards: int, size: tuple[int, int]) -> None:
-        import torch
+        """Each frame shows other cards on another cloth, so that nothing can be carried over."""
+        stock, recogniser = self.stock, load_recogniser(None, FILE_THREADS)
+        tables = [inputs.table(cards, size, seed=seed) for seed in range(8)]
+        video, clock, found = VideoRecogniser(recogniser), count(), list[int]()
 
-        stock, recogniser, pixels = self.stock, load_recogniser(), inputs.table(cards, size)
-        settings = frame_settings(min(seen.height for seen in fifthcard.read(pixels).seen), max(size))
-        found = sum(bool(seen.card) for seen in recogniser.recognise(pixels, settings, SceneState()).cards)
-        works = [lambda: recogniser.recognise(pixels, settings, SceneState()), lambda: stock.predict(pixels)]
-        name = f"frame, {size[1]}p, {found} of {cards} cards read"
-        ours, theirs, photo = timed(*works, lambda: fifthcard.read(pixels), rounds=30)
-        faster(name, ours, "YOLO.predict", theirs)
-        faster("  the same as a photo, by fifthcard.read", photo, "YOLO.predict", theirs)
-        if (cards, size) == (4, P720):
-            ours, theirs = timed(works[0], lambda: stock.exported(pixels), rounds=30)
-            faster(name, ours, "YOLOv8n in ONNX Runtime", theirs)
-            default = torch.get_num_threads()
-            torch.set_num_threads(2)
-            ours, theirs = timed(*works, rounds=30)
-            torch.set_num_threads(default)
-            faster(name, ours, f"YOLO.predict with 2 threads instead of its own {default}", theirs)
+        def watched() -> None:
+            for pixels in tables:
+                video.update(Frame.of(pixels, next(clock) / 15))
+                found.append(sum(bool(seen.card) for seen in video.view.cards))
+
+        def each(work: Callable[[Image], object]) -> Work:
+            return lambda: [work(pixels) for pixels in tables]
+
+        opening = each(lambda pixels: VideoRecogniser(recogniser).update(Frame.of(pixels)))
+        works = [watched, opening, each(fifthcard.read), each(stock.predict), each(stock.exported)]
+        ours, first, photo, yolo, exported = (seconds / len(tables) for seconds in timed(*works, rounds=9))
+        faster(f"frame, {size[1]}p, {mean(found):.1f} of {cards} cards read", ours, "YOLO.predict", yolo)
+        faster("  the same", ours, "YOLOv8n in ONNX Runtime", exported)
+        faster("  a source's first, which is scanned for far cards", first, "YOLO.predict", yolo)
+        faster("  as a photo, by fifthcard.read", photo, "YOLO.predict", yolo)
 
     def frame(self) -> None:
         for cards, size in ((4, P720), (4, P480), (4, P2160), (13, P720), (52, P1080)):

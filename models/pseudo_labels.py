@@ -16,7 +16,7 @@ from fifthcard.datasets.rendering.chance import Rng, log_uniform, pick
 from fifthcard.datasets.rendering.scenes import TILE, tilt
 from fifthcard.vision.media.arrays import Floats, Image, placement
 from fifthcard.vision.media.pictures import load_reduced
-from fifthcard.vision.pipeline import ENOUGH_PIXELS
+from fifthcard.vision.photos import ENOUGH_PIXELS
 from fifthcard.vision.recognition.grouping import Group
 from fifthcard.vision.recognition.index_recogniser import IndexRecogniser
 from fifthcard.vision.recognition.inputs import BACK, DECOY, FACE, FACE_SPAN, INDEX, Pyramid

@@ -1,19 +1,16 @@
-"""Wires the rooms together: a photo to a reading, and frames to events."""
+"""Wires the rooms together for a show: frames to events."""
 
+import os
 import queue
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import reduce
 from pathlib import Path
 
 from fifthcard.core.conventions import Convention
 from fifthcard.core.reasons import Code
-from fifthcard.vision.media.arrays import Image
 from fifthcard.vision.media.frames import Frame
-from fifthcard.vision.media.pictures import load_reduced
-from fifthcard.vision.recognition.edges import fitted
 from fifthcard.vision.recognition.loading import load_recogniser
-from fifthcard.vision.recognition.recogniser import PHOTO, Recogniser, SceneState
 from fifthcard.vision.recognition.sightings import View
 from fifthcard.vision.recognition.video import VideoRecogniser
 from fifthcard.vision.trick.assistant import Assistant
@@ -22,26 +19,13 @@ from fifthcard.vision.trick.commands import Command
 from fifthcard.vision.trick.events import Event
 from fifthcard.vision.trick.hints import Hints
 from fifthcard.vision.trick.performance import Performance
-from fifthcard.vision.trick.reading import Reading, read_view
 
-ENOUGH_PIXELS = 1900
-"""The long side at which a photo has all the detail that the networks use."""
-
-VIDEO_THREADS = 1  # A second thread for the networks only competes with the decoder.
+FILE_THREADS = 2
 
 
-def read_pixels(pixels: Image, recogniser: Recogniser, convention: Convention, letters: str | None = None) -> Reading:
-    reading = read_view(recogniser.recognise(pixels, PHOTO, SceneState(letters)), convention)
-    return reading.with_each(partial(fitted, pixels))
-
-
-def read_file(
-    path: Path | bytes, recogniser: Recogniser, convention: Convention, letters: str | None = None
-) -> Reading:
-    """Positions are in the pixels of the upright photo at its full size."""
-    pixels, scale = load_reduced(path, ENOUGH_PIXELS)
-    reading = read_pixels(pixels, recogniser, convention, letters)
-    return reading.with_each(lambda card: card.scaled(scale))
+def threads_for(source: object, drawn: bool) -> int:
+    """For the networks. Only a file that is not drawn on has a core to spare and can be hurried."""
+    return FILE_THREADS if isinstance(source, str | Path) and os.path.isfile(source) and not drawn else 1  # noqa: PTH113
 
 
 @dataclass(frozen=True)
@@ -62,6 +46,7 @@ class Pipeline:
 
     Args:
         on_cue: Hold each answer back from the audience until the ``cue`` command.
+        threads: For the networks.
 
     Attributes:
         commands: Any thread may put commands here; they take effect at the next step.
@@ -75,9 +60,10 @@ class Pipeline:
         model: str | Path | None = None,
         on_cue: bool = False,
         assist: bool = False,
+        threads: int = 1,
     ) -> None:
         self.commands: queue.SimpleQueue[Command] = queue.SimpleQueue()
-        self._video = VideoRecogniser(load_recogniser(model, VIDEO_THREADS), letters)
+        self._video = VideoRecogniser(load_recogniser(model, threads), letters)
         self._role = Assistant(convention) if assist else Performance(convention, on_cue)
         self._hints, self._board = Hints(), Board()
         self._time, self._no_picture = 0.0, Code.CAMERA_AWAITED

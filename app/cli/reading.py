@@ -82,7 +82,7 @@ def read(
     from fifthcard.vision.drawing.overlay import draw_reading
     from fifthcard.vision.media.parallel import on_all_cores
     from fifthcard.vision.media.pictures import load_picture, pictures_in, save_picture
-    from fifthcard.vision.pipeline import read_file
+    from fifthcard.vision.photos import read_file
     from fifthcard.vision.recognition.loading import load_recogniser
 
     images = [image for path in paths for image in (pictures_in(path) if path.is_dir() else [path])]

@@ -10,7 +10,7 @@ from fifthcard.core.conventions import Convention
 from fifthcard.core.errors import MediaError
 from fifthcard.datasets.labelled.photos import Labelled
 from fifthcard.vision.media.parallel import on_all_cores
-from fifthcard.vision.pipeline import read_file
+from fifthcard.vision.photos import read_file
 from fifthcard.vision.recognition.recogniser import Recogniser
 from fifthcard.vision.trick.reading import Reading
 

@@ -17,6 +17,7 @@ _ARRIVAL = 0.35  # Seconds.
 _LARGEST, _SMALLEST = 0.66, 0.22  # The card's height, as a share of the picture's shorter side.
 _WIDE, _TALL = 0.74, 1.15  # Of the card's height: with its caption.
 _GLOW = 0.16  # Card heights.
+_LIFTED = 1.15  # A turning card's largest size, over that at rest.
 _SHRUNK = 0.6  # The picture's size when it has to make room.
 
 
@@ -28,8 +29,14 @@ def _glow(height: int, ink: Colour) -> Sprite:
 
 
 @lru_cache(maxsize=4)
-def _sprite(pictures: CardPictures, card: Card, height: int) -> Sprite:
-    picture = resize(pictures.face(card), 0.71 * height, height)
+def _picture(pictures: CardPictures, card: Card | None, height: int) -> Image:
+    """None stands for the back."""
+    return resize(pictures.face(card) if card else pictures.back(), 0.71 * height, height)
+
+
+@lru_cache(maxsize=4)
+def _sprite(pictures: CardPictures, card: Card | None, height: int) -> Sprite:
+    picture = _picture(pictures, card, height)
     return Sprite.of(picture[..., :3].copy(), picture[..., 3].copy())
 
 
@@ -71,13 +78,13 @@ class Stage:
         progress = (self._time - self._turned_at) / TURN if card else 0
         if card and (glow := there * eased(3 * progress - 2)):
             _glow(height, ink).faded(glow).stamp(pixels, x, y, (0.5, 0.5))
-        if card and progress >= 1 and there == 1:
+        if there == 1 and (progress >= 1 or not card):
             _sprite(self._pictures, card, height).stamp(pixels, x, y, (0.5, 0.5))
         else:
             size = height * (0.7 + 0.3 * there)
-            back = self._pictures.back()
+            back, face = (_picture(self._pictures, side, round(_LIFTED * height)) for side in (None, card))
             quad = Box(x, y, 0.71 * size, size).corners
-            draw_turning(pixels, back, self._pictures.face(card) if card else back, quad, progress, there)
+            draw_turning(pixels, back, face, quad, progress, there)
         if card and progress >= 0.8 and there == 1:
             words = caption or card.name.capitalize()
             size = round(min(0.062 * height, 1.75 * box.width / (len(words) + 3)))

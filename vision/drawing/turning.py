@@ -32,12 +32,21 @@ def eased(share: float) -> float:
     return share * share * (3 - 2 * share)
 
 
-def draw_flat(pixels: Image, card: Image, quad: Floats, opacity: float = 1.0, smear: complex = 0) -> None:
-    """Draw a BGRA card onto a quad. ``smear`` is how far, in pixels, it moves while the shutter is open."""
+def draw_flat(
+    pixels: Image, card: Image, quad: Floats, opacity: float = 1.0, smear: complex = 0, shade: float = 1.0
+) -> None:
+    """Draw a BGRA card onto a quad.
+
+    Args:
+        smear: How far, in pixels, it moves while the shutter is open.
+        shade: The share of its brightness that it keeps.
+    """
     if (placed := warp(card, homography(corners_of(card), quad), pixels, 2 + int(abs(smear) / 2))) is None:
         return
     warped, left, top = placed
     colour, alpha = cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR), cv2.extractChannel(warped, 3)
+    if shade < 1:
+        colour = cv2.convertScaleAbs(colour, alpha=shade)
     if abs(smear) > 2:
         degrees = math.degrees(math.atan2(smear.imag, smear.real))
         under = pixels[top : top + len(alpha), left : left + alpha.shape[1]]
@@ -47,10 +56,11 @@ def draw_flat(pixels: Image, card: Image, quad: Floats, opacity: float = 1.0, sm
 
 
 def draw_shadow(pixels: Image, quad: Floats, strength: float) -> None:
-    soft = np.zeros((40, 32, 4), np.uint8)
-    soft[4:-4, 4:-4, 3] = 255
-    beyond = project(homography(corners_of(soft[4:-4, 4:-4]) + 4, quad), corners_of(soft))
-    draw_flat(pixels, cv2.GaussianBlur(soft, (0, 0), 1.5), beyond, strength)
+    soft = cv2.GaussianBlur(np.pad(np.full((32, 24), 255 * strength, np.uint8), 4), (0, 0), 1.5)
+    if soft.any() and (placed := warp(soft, homography(rectangle(4, 4, 28, 36), quad), pixels)):
+        darkness, left, top = placed
+        under = pixels[top : top + len(darkness), left : left + darkness.shape[1]]
+        cv2.multiply(under, cv2.cvtColor(255 - darkness, cv2.COLOR_GRAY2BGR), under, 1 / 255)
 
 
 def draw_turning(pixels: Image, back: Image, face: Image, quad: Floats, progress: float, opacity: float = 1.0) -> None:
@@ -62,6 +72,5 @@ def draw_turning(pixels: Image, back: Image, face: Image, quad: Floats, progress
     below = _FLAT * (max(abs(facing), 0.02), 1)
     on_the_table = homography(_FLAT, quad)
     draw_shadow(pixels, project(on_the_table, below + _SHADOW * heights), _DARKEST * rise**0.5 * opacity)
-    shade = 1 - _DARKEST * rise**3
-    card = cv2.multiply(face if facing > 0 else back, np.array([shade, shade, shade, 1]))
-    draw_flat(pixels, card, project(on_the_table, below * _EYE / (_EYE - heights)), opacity)
+    lifted = project(on_the_table, below * _EYE / (_EYE - heights))
+    draw_flat(pixels, face if facing > 0 else back, lifted, opacity, shade=1 - _DARKEST * rise**3)

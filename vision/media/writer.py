@@ -15,7 +15,15 @@ import numpy as np
 from fifthcard.core.errors import MediaError
 from fifthcard.vision.media.arrays import Image, resize, with_bars
 
-ENCODER_OPTIONS = {"preset": "veryfast", "crf": "21", "bf": "0", "g": "60"}
+# Each frame of lookahead takes 7 MB at 1080p.
+ENCODER_OPTIONS = {
+    "preset": "veryfast",
+    "crf": "21",
+    "bf": "0",
+    "g": "60",
+    "x264-params": "rc-lookahead=3:sync-lookahead=0",
+}
+_AT_ONCE = {"preset": "superfast", "tune": "zerolatency", "x264-params": "rc-lookahead=0"}
 _FORMATS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov"}
 _TICK = Fraction(1, 90000)
 # Each half second is a whole fragment on disk. A clean close turns the file into an ordinary MP4.
@@ -62,7 +70,7 @@ class VideoWriter:
 
     def _begin(self, width: int, height: int) -> av.container.OutputContainer:
         file = av.open(f"file:{self._path}", "w", _FORMATS[self._path.suffix.lower()], container_options=_FRAGMENTS)
-        options = ENCODER_OPTIONS | ({"preset": "superfast", "tune": "zerolatency"} if self._live else {})
+        options = ENCODER_OPTIONS | (_AT_ONCE if self._live else {})
         self._video = file.add_stream(
             "libx264", self._rate, options, width=width + width % 2, height=height + height % 2
         )
