@@ -1,5 +1,6 @@
 """Renders the benchmark's pictures and clips, once, into a scratch folder."""
 
+import math
 import socket
 import time
 from collections.abc import Iterator
@@ -94,18 +95,21 @@ def as_camera(source: Path) -> Path:
     return source.with_suffix(".mjpeg")
 
 
-def looped(source: Path, times: int) -> Path:
-    """The clip again and again, without re-encoding."""
-    path = source.with_stem(f"{source.stem}-x{times}")
+def lasting(source: Path, folder: Path, seconds: float) -> Path:
+    """The clip as many times over as fill so many seconds, without re-encoding."""
+    with av.open(str(source)) as file:
+        laps = math.ceil(seconds * av.time_base / (file.duration or 1))
+    path, elapsed = folder / f"{source.stem}-x{laps}.mp4", 0
     with av.open(str(path), "w") as target:
-        for lap in range(times):
+        for lap in range(laps):
             with av.open(str(source)) as file:
                 video = file.streams.video[0]
                 stream = target.streams[0] if lap else target.add_stream_from_template(video)
-                for packet in (packet for packet in file.demux(video) if packet.pts is not None):
-                    packet.pts = packet.dts = (packet.pts or 0) + lap * ((video.duration or 0) + 1)
+                for packet in (packet for packet in file.demux(video) if packet.size):
+                    packet.pts, packet.dts = (packet.pts or 0) + elapsed, (packet.dts or 0) + elapsed
                     packet.stream = stream
                     target.mux(packet)
+                elapsed += (video.duration or 0) + 1
     return path
 
 

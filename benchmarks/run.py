@@ -118,14 +118,16 @@ class Benchmark:
 
     def video(self) -> None:
         steady = inputs.clip(self.folder, P720, 30)
-        for path in (steady, *self._clips):
-            self._video(path, against_yolo=True)
+        self._video(steady, against_yolo=True)
+        for path in self._clips:
+            self._video(inputs.lasting(path, self.folder, 30), against_yolo=True)
         shaking = inputs.clip(self.folder, P720, 30, shake=0.06)
         for path in (
             shaking,
+            inputs.pan(self.folder, P720, 30),
             inputs.clip(self.folder, P480, 30),
             inputs.clip(self.folder, P2160, 8),
-            inputs.looped(steady, 20),
+            inputs.lasting(steady, self.folder, 600),
         ):
             self._video(path, against_yolo=False)
 
@@ -188,8 +190,8 @@ class Benchmark:
     def memory(self) -> None:
         self._peak(inputs.clip(self.folder, P1080, 16, rate=60))
         self._peak(inputs.clip(self.folder, P1080, 16, rate=60), "--output", self.folder / "out.mp4", "--overwrite")
-        for laps in (4, 120):
-            self._peak(inputs.looped(inputs.clip(self.folder, P480, 30), laps))
+        for seconds in (120, 3600):
+            self._peak(inputs.lasting(inputs.clip(self.folder, P480, 30), self.folder, seconds))
 
     def library(self) -> None:
         path = inputs.in_place_clip(self.folder, P720, 20, shake=0.06)

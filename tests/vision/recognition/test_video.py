@@ -1,10 +1,17 @@
+from dataclasses import replace
+
 import cv2
+import numpy as np
 import pytest
 
+from fifthcard.core.cards import DECK
 from fifthcard.core.conventions import Convention
 from fifthcard.vision.media.arrays import placement
 from fifthcard.vision.media.frames import Frame
 from fifthcard.vision.pipeline import Pipeline
+from fifthcard.vision.recognition.index_recogniser import IndexRecogniser
+from fifthcard.vision.recognition.networks import Networks
+from fifthcard.vision.recognition.recogniser import SceneState, frame_settings
 from support import photo
 
 
@@ -38,3 +45,17 @@ def test_scenery_that_appears_as_the_camera_wakes_takes_no_slot():
     steps = list(Pipeline(Convention()).run(frames))
     assert [str(seen.card) for seen in steps[-1].view.cards] == ["2C"]
     assert [event for step in steps for event in step.events if event.event != "hint"] == []
+
+
+class DoubtingTheLeft(Networks):
+    def detect(self, *arguments):
+        found = super().detect(*arguments)
+        return replace(found, scores=np.where(found.points[:, 0, 0] < 250, found.scores / 2, found.scores))
+
+
+def test_on_a_crowded_table_weak_indices_are_read_too():
+    names = [str(card) for card in DECK[:40]]
+    poses = [placement(0.8 * (at % 10 - 4.5), 1.1 * (at // 10 - 1.5)) for at in range(len(names))]
+    pixels = photo(" ".join(names), (1920, 1080), poses, height=110)
+    view = IndexRecogniser(DoubtingTheLeft()).recognise(pixels, frame_settings(220, 1920), SceneState())
+    assert {str(seen.card): len(seen.indices) for seen in view.cards} == dict.fromkeys(names, 2)

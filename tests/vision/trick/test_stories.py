@@ -6,6 +6,8 @@ import pytest
 
 from fifthcard.core.cards import DECK
 from fifthcard.core.conventions import PRESETS
+from fifthcard.vision.recognition.sightings import View
+from fifthcard.vision.trick.tracker import Tracker
 from scenes import (
     END,
     LEFTWARDS,
@@ -458,3 +460,15 @@ def test_a_v_waits_for_its_language():
     scene = in_turn([*ROW[:3], lambda _, x, y: sighting(None, x, y, probabilities=probabilities, ambiguous=True)])
     assert play(scene)[-1].code == "ambiguous_letter"
     assert reveals(play(scene, v_rank=11)) == RIGHT
+
+
+def test_a_fan_s_card_whose_guessed_outline_jumps_has_not_been_carried():
+    def covered(time, x, y):
+        """Its index stays put, while its outline slides along with the next card."""
+        return sighting("8S", x + moving(0, 0.5, 2, 0.2)(time), y, indices=((100 * x - 28, -38),), whole=False)
+
+    tracker, arriving = Tracker(), moving(0.3, 0.8, 2, 0.2)
+    for time in (frame / 30 for frame in range(30, 75)):
+        seen = [covered(time, 0, 0), *([sighting("8C", arriving(time))] if time >= 2 else [])]
+        tracker.update(time, View(tuple(seen)))
+    assert [visit.carried for visit in tracker.visits] == [False, False]

@@ -1,0 +1,25 @@
+import math
+
+import numpy as np
+import pytest
+
+from fifthcard.vision.recognition.inputs import FACE, REACH
+from fifthcard.vision.recognition.networks import Candidates
+
+
+def suppresses(found, better, other):
+    (length, other_length), centres = (math.dist(*found.points[at]) for at in (better, other)), found.points.mean(1)
+    kind = found.kinds[better]
+    within_reach = math.dist(centres[better], centres[other]) <= REACH[kind] * length
+    return kind == found.kinds[other] and within_reach and not (kind == FACE and other_length > 2 * length)
+
+
+@pytest.mark.parametrize("count", [0, 1, 2, 30, 300])
+def test_suppression_keeps_exactly_the_marks_that_no_better_one_reaches(count):
+    rng = np.random.default_rng(count)
+    points = rng.uniform(0, 200, (count, 1, 2)) + rng.normal(0, 15, (count, 2, 2))
+    found, expected = Candidates(rng.integers(0, 2, count), rng.random(count), points), []
+    for row in np.argsort(-found.scores):
+        if not any(suppresses(found, better, row) for better in expected):
+            expected.append(row)
+    assert found.nms() == expected
