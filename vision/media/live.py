@@ -1,5 +1,6 @@
 """A live source that a thread reads, and connects to again when it fails."""
 
+import atexit
 import contextlib
 import logging
 import threading
@@ -49,10 +50,12 @@ class Live(Feed):
 
     def frames(self) -> Generator[Frame | None, None, None]:
         self._thread.start()
+        atexit.register(self.close)
         yield from super().frames()
 
     def close(self) -> None:
         self._stop.set()
+        atexit.unregister(self.close)
         if self._thread.ident is None:
             self._connection.close()
         else:

@@ -1,5 +1,6 @@
 """Iterators that do their work in other threads, in bounded memory."""
 
+import atexit
 import contextlib
 import os
 import queue
@@ -41,15 +42,20 @@ def ahead(items: Iterator[_Out], depth: int) -> Generator[_Out, None, None]:
         except Exception as error:
             ready.put(error)
 
+    def halt() -> None:
+        stop.set()
+        while thread.is_alive():
+            with contextlib.suppress(queue.Empty):
+                ready.get(timeout=0.01)
+
     thread = threading.Thread(target=fill, daemon=True)
     thread.start()
+    atexit.register(halt)  # A thread that is still inside a library when Python ends can abort the process.
     try:
         while (entry := ready.get()) is not None:
             if isinstance(entry, Exception):
                 raise entry
             yield entry[0]
     finally:
-        stop.set()
-        while thread.is_alive():
-            with contextlib.suppress(queue.Empty):
-                ready.get(timeout=0.01)
+        halt()
+        atexit.unregister(halt)
