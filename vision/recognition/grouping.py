@@ -127,7 +127,7 @@ class Group:
     @property
     def may_be_a_face(self) -> bool:
         """An ornate joker looks much like a back."""
-        return self.face is None or self.face.kinds[BACK] < SURE
+        return self.face is None or self.face.kinds[BACK] < _CERTAIN
 
     @property
     def faint(self) -> bool:

@@ -70,7 +70,9 @@ class IndexRecogniser:
         presence = (1 - readings.kinds[:, DECOY]) * np.minimum(0.55 + found.scores, 1)
         down, centre = readings.anchors[:, 1], readings.anchors[:, 2]
         settled = Candidates(found.kinds, presence, np.stack([centre - down / 2, centre + down / 2], 1))
-        rows = [row for row in settled.nms() if presence[row] > 0.5]
+        # A face of an unknown design must not vanish: the surer the detector is, the less the reader need be.
+        needed = np.where(found.kinds == FACE, np.minimum(1 - found.scores, 0.5), 0.5)
+        rows = [row for row in settled.nms() if presence[row] > needed[row]]
         return (settled[rows], readings[rows]) if rows else None
 
     def _detect(self, pixels: Image, settings: DetectorSettings, focus: Focus | None) -> tuple[Pyramid, Candidates]:

@@ -18,9 +18,9 @@ import onnxruntime
 
 _MOST_CANDIDATES = 400
 _BATCH = 64  # Crops.
-_LARGEST_RIVAL = np.array(
-    [1e6, 2]
-)  # In a mark's own lengths, by kind. The medallion on a back must not suppress the back.
+# By kind: the ratio of lengths within which two marks may be one. The medallion on a back must not suppress the back,
+# and nor must the outline of the whole picture, which looks like a card within its margin.
+_SAME_SIZE = np.array([1e6, 2])
 _APART = 1e6  # Pixels by which the kinds are moved apart, so that neither suppresses the other.
 _LEGIBLE = 0.45  # The sharpness from which a reading of an index counts in full.
 _SMALL, _MARGIN = 256, 16  # Pixels. A card that fills a small picture needs a margin, to show where it ends.
@@ -57,7 +57,8 @@ class Candidates:
             return list(range(len(self.scores)))
         first, second = (self.points @ (1, 1j)).T
         centres, lengths = (first + second) / 2 + _APART * self.kinds, np.abs(second - first)
-        reaches, largest = np.take(REACH, self.kinds) * lengths, (_LARGEST_RIVAL[self.kinds] * lengths).tolist()
+        reaches, ratios = np.take(REACH, self.kinds) * lengths, _SAME_SIZE[self.kinds]
+        smallest, largest = (lengths / ratios).tolist(), (lengths * ratios).tolist()
         from_the_left = np.argsort(centres.real)
         columns = np.searchsorted(centres.real[from_the_left], centres.real[:, None] + reaches[:, None] * (-1, 1))
         rows, places, sizes = from_the_left.tolist(), centres.tolist(), lengths.tolist()
@@ -67,13 +68,8 @@ class Candidates:
                 continue
             kept.append(best)
             reach, in_its_column = float(reaches[best]), rows[slice(*columns[best].tolist())]
-            suppressed.update(
-                [
-                    row
-                    for row in in_its_column
-                    if abs(places[row] - places[best]) <= reach and sizes[row] <= largest[best]
-                ]
-            )
+            near = [row for row in in_its_column if abs(places[row] - places[best]) <= reach]
+            suppressed.update([row for row in near if smallest[best] <= sizes[row] <= largest[best]])
         return kept
 
 

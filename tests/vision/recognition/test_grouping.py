@@ -39,7 +39,7 @@ def test_a_court_face_settles_a_doubtful_rank():
     assert str(seen_card(Group([index], face)).card) == "QH"
 
 
-@pytest.mark.parametrize(("back", "doubtful"), [(0.99, False), (0.7, True)])
+@pytest.mark.parametrize(("back", "doubtful"), [(0.99, False), (0.93, True)])
 def test_a_doubtful_back_may_be_a_face(back, doubtful):
     kinds = back * np.eye(8)[BACK] + (1 - back) * np.eye(8)[FACE]
     group = Group([], Detection(kinds, 1.0, np.full(56, 1 / 56), np.zeros(1), ANCHOR, QUAD))
