@@ -49,7 +49,7 @@ def test_real_photos_under_hard_conditions(cli, tmp_path):
     subprocess.run([sys.executable, SHARED / "degrade.py", SHARED / "photos" / "dev", tmp_path], check=True)
     for condition in ("far", "moving", "dim", "mirrored"):
         result = score(cli, tmp_path / condition)
-        assert result["exact"] >= 0.97, condition
+        assert result["exact"] >= 0.993, condition
         assert result["images_with_wrong_cards"] == 0, condition
         assert result["rows_in_order"] == result["rows_exact"], condition
 
@@ -64,6 +64,15 @@ def test_real_photos_under_stage_light(cli, tmp_path):
 
 
 @needs_shared
+def test_real_photos_of_tight_fans_and_odd_decks(cli):
+    result = score(cli, SHARED / "photos" / "dev-hard")
+    least = {"jumbo-fans": 0.97, "fans": 1, "casino": 1, "russian": 1, "crops": 0.92, "novelty": 0.8}
+    assert [name for name, share in least.items() if result["by_source"][name]["exact"] < share] == []
+    assert result["wrong_cards"] == 0
+    assert result["dropped_cards"] <= 2
+
+
+@needs_shared
 def test_real_clips(cli):
     result = score(cli, SHARED / "videos")
     assert (result["right"], result["wrong"], result["exact"]) == (22, 0, 1)
@@ -75,7 +84,8 @@ def test_real_clips(cli):
 
 @needs_shared
 @pytest.mark.parametrize("name", ["no-cards-bottles.mp4", "no-cards-room.mp4"])
-def test_no_frame_of_a_card_free_clip_has_a_card(name):
+def test_a_card_free_clip_has_no_card_and_takes_no_slot(name):
+    assert {event.event for event in fifthcard.watch(SHARED / "videos" / name)} <= {"hint"}
     with av.open(str(SHARED / "videos" / name)) as file:
         for number, frame in enumerate(file.decode(video=0)):
             settings = frame_settings(frame.width / (4 if number % 4 else 13), frame.width)

@@ -68,7 +68,7 @@ def in_turn_terms(members: Visits, row: Visits | None, evidence: Evidence) -> It
     together = any(b.first - a.first < tuning.TOGETHER or b.carried for a, b in pairwise(members))
     if together or (lay_together(members) and any(_moved_after(a, b.first) for a, b in pairwise(members))):
         yield "not in turn", tuning.NOT_IN_TURN
-    if taken_back(members[-1], members[:-1], evidence) or (_dealt_along(members[1:]) and not lay_together(members)):
+    if taken_back(members[-1], members[:-1], evidence) or (_side_by_side(members[1:]) and not lay_together(members)):
         yield "left out of turn", tuning.LEFT_OUT_OF_TURN
     if any(_replaced(*members[at : at + 3]) for at in (0, 1)):
         yield "one replaced", tuning.LEFT_OUT_OF_TURN
@@ -113,10 +113,14 @@ def _odd_one_out(member: Visit, members: Visits) -> bool:
     return share_a_spot(rest) and stands_apart(member, rest, None)
 
 
+def _side_by_side(visits: Visits) -> bool:
+    row = as_row(visits)
+    return row is not None and max(steps(row)) < tuning.NEIGHBOURING and not share_a_spot(visits)
+
+
 def _dealt_along(visits: Visits) -> bool:
     """Whether they were dealt side by side, from one end to the other."""
-    in_order = as_row(visits) in (visits, visits[::-1])
-    return in_order and max(steps(visits)) < tuning.NEIGHBOURING and not share_a_spot(visits)
+    return as_row(visits) in (visits, visits[::-1]) and _side_by_side(visits)
 
 
 def taken_back(visit: Visit, members: Sequence[Visit], evidence: Evidence) -> bool:
@@ -130,5 +134,5 @@ def taken_back(visit: Visit, members: Sequence[Visit], evidence: Evidence) -> bo
     followers = (other for other in evidence.visits if visit.first < other.first < visit.last + tuning.DEALING)
     on_top = [other for other in followers if other.place.overlaps(visit.place)]
     in_a_pile = any(member.place.overlaps(visit.place) for member in stayed)
-    replaced = not in_a_pile and any(other.place.shift(visit.place) < tuning.STILL for other in on_top)
+    replaced = not in_a_pile and any(other.place.shift(visit.place) < tuning.SAME_PLACE for other in on_top)
     return replaced or not on_top

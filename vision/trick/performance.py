@@ -104,10 +104,15 @@ class Performance:
 
     def _is_news(self, story: Story, visits: list[Visit]) -> bool:
         if story.members:
-            return self._answer is None or self._answer.is_about_more(story)
-        strangers = sum(visit.shown and visit.role is Role.OPEN and not visit.scenery for visit in visits)
-        stale_slots = bool(self._announcer.slots) and not self._current
-        return strangers > 1 or stale_slots or (not self._answer and sum(v.shown and v.in_view for v in visits) >= 4)
+            begun = any(member.distinct or member.card for member in story.members)  # Many things are faintly cards.
+            return (begun or self._has_open_slots) and (self._answer is None or self._answer.is_about_more(story))
+        strangers = sum(v.shown and v.certain and v.role is Role.OPEN and not v.scenery for v in visits)
+        four_in_view = sum(visit.shown and visit.in_view for visit in visits) >= 4
+        return strangers > 1 or self._has_open_slots or (four_in_view and not self._answer)
+
+    @property
+    def _has_open_slots(self) -> bool:
+        return bool(self._announcer.slots) and not self._current
 
     def _announce(self, story: Story, ripe: bool) -> None:
         """Bring the slots up to date. Then reveal, or give the magician the likely card and the reason to wait."""

@@ -36,7 +36,9 @@ class Tracker:
         self._backs.update(dict.fromkeys(view.backs, time))
         for visit, seen in sorted(self._matches.items(), key=lambda match: match[0].first):
             brought_in = seen.whole and seen.shift(visit.entrance) > tuning.SAME_PLACE  # Unlike a pattern in the room.
-            if not visit.read and (brought_in or seen not in view.faint):
+            faint = seen in view.faint
+            visit.distinct |= not faint
+            if not visit.read and (brought_in or not faint):
                 if seen.whole and not (visit.solid or visit.presented):  # Until now it may have been the wall behind.
                     visit.first = max(visit.first, time - tuning.GLIMPSE)
                 visit.solid = True
@@ -52,7 +54,7 @@ class Tracker:
                 visit.scenery, visit.first = None, visit.stay.since
         self.visits.sort(key=lambda visit: visit.first)
         for visit in [visit for visit in self.visits if visit.in_view and time - visit.last > tuning.DROPOUT]:
-            visit.in_view = False
+            visit.depart()
             self._forget(visit)
 
     def open_visits(self) -> list[Visit]:
@@ -109,6 +111,8 @@ class Tracker:
             return math.inf
         if seen.card and seen.card == visit.read and self._still_on_the_table(time, visit):
             return min(seen.distance(visit.seen), 1.0)
+        if seen.card and seen.card == visit.read and self._uncovered(time, visit, seen):
+            return seen.shift(visit.place)
         distance = seen.shift(visit.seen)
         if tuning.MATCH_DISTANCE * distance >= tuning.MATCH_GATE:
             return math.inf
@@ -135,6 +139,13 @@ class Tracker:
             return time - visit.last < tuning.DROPOUT or self._lies_among_others(visit)
         witnesses = (other for other in self._stayed(visit) if not other.scenery)
         return time - visit.last < tuning.COVERED or visit.scenery is not None or any(witnesses)
+
+    def _uncovered(self, time: float, visit: Visit, seen: SeenCard) -> bool:
+        """Whether it is back on its spot, as the card goes that was laid on it there."""
+        if not visit.stay.restful or seen.shift(visit.place) > tuning.STILL:
+            return False
+        laid = (other for other in self.visits if other.shown and visit.first < other.first <= visit.stay.until)
+        return any(other.place.overlaps(visit.place) and time - other.last < tuning.DEALING for other in laid)
 
     def _still_on_the_table(self, time: float, visit: Visit) -> bool:
         """A deck holds each card once, so that a card just lost among others is the same wherever it turns up."""

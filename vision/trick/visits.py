@@ -23,7 +23,7 @@ class Role(Enum):
 
 @dataclass
 class Stay:
-    """A time in one place. ``anchor`` is its first sighting there, and ``place`` its latest."""
+    """A time in one place. ``anchor`` is its first sighting there, and ``place`` its latest at rest."""
 
     anchor: SeenCard
     place: SeenCard
@@ -31,8 +31,12 @@ class Stay:
     until: float
 
     @property
+    def duration(self) -> float:
+        return self.until - self.since
+
+    @property
     def restful(self) -> bool:
-        return self.until - self.since >= tuning.RESTING
+        return self.duration >= tuning.RESTING
 
 
 class Visit:
@@ -42,14 +46,15 @@ class Visit:
         read: Its name, once the readings suffice.
         named: Its name as the magician gave it, which counts for more.
         stays: Where it has rested and, last, where it is or was last seen.
-        stay: Where it last rested or, if it never has, where it is. ``place`` is its latest sighting there.
+        stay: Where it last rested or, if it never has, where it is. ``place`` is that stay's.
         seen: Its latest sighting anywhere.
         scenery: Where it has lain since before the trick, if it has not been picked up.
         uncovering: The seconds for which more and more of it came to light, in place or from under another card.
         from_under: It first showed from under another card.
         turned: It was turned face up where it lay.
         carried: It came into view moving as one with a neighbour, as in a sliding row or under a panning camera.
-        solid: It has been more than a faint sighting.
+        distinct: It has been more than a faint sighting.
+        solid: It has been that, or a whole shape that was brought in.
         seen_for: The seconds for which it was seen, without its dropouts.
         clear: The seconds for which it was so, whole, and not under a sure card.
         companions: The cards that were in the same picture with it.
@@ -64,9 +69,10 @@ class Visit:
         self.scenery: SeenCard | None = None
         self.entrance, self.neighbours = seen, neighbours
         self._sighting, self._passing = seen, Stay(seen, seen, time, time)
+        self._longest = self.stay
         self._in_full = seen if seen.whole else None
         self.in_view = True
-        self.solid = self.whole = self.carried = self.turned = self.ambiguous = False
+        self.distinct = self.solid = self.whole = self.carried = self.turned = self.ambiguous = False
         self.uncovering = self.clear = self.seen_for = self._joker_for = 0.0
         self.companions: set[Visit] = set()
         self._traded: tuple[Visit, complex] | None = None
@@ -154,16 +160,9 @@ class Visit:
 
     def add(self, time: float, step: float, seen: SeenCard) -> None:
         """Take a sighting, which stands for the last ``step`` seconds."""
-        self.last, self.in_view, latest = time, True, self.stays[-1]
-        place = latest.place if seen is self._sighting else self.outlined(seen)
+        self.last, self.in_view = time, True
+        self._locate(time, self.seen if seen is self._sighting else self.outlined(seen))
         self._sighting = seen
-        if place is latest.place or place.shift(latest.anchor) <= tuning.STILL:
-            latest.place, latest.until = place, time
-        else:
-            self.stays = [*(stay for stay in self.stays if stay.restful), Stay(place, place, time, time)]
-            del self.stays[1 : -tuning.REMEMBERED]
-        self.stay = self.stays[-1] if len(self.stays) == 1 or self.stays[-1].restful else self.stays[-2]
-        self.place, self.seen = self.stay.place, place
         self.seen_for += step
         self._joker_for += step if seen.joker else 0
         self.whole |= seen.whole
@@ -178,6 +177,26 @@ class Visit:
             self._check_trade(*self._traded)
         if not self.read:
             self._learn_name(step, seen)
+
+    def _locate(self, time: float, place: SeenCard) -> None:
+        latest = self.stays[-1]
+        if place is self.seen or place.shift(latest.anchor) <= tuning.STILL:
+            latest.until = time
+            if place is not self.seen and (not latest.restful or place.shift(self.seen) <= tuning.ON_ITS_SPOT):
+                latest.place = place  # Unless it may be leaving.
+        else:
+            latest = Stay(place, place, time, time)
+            self.stays = [*(stay for stay in self.stays if stay.restful), latest]
+            del self.stays[1 : -tuning.REMEMBERED]
+        self._longest = max(latest, self._longest, key=lambda stay: stay.duration)
+        self.stay = latest if len(self.stays) == 1 or latest.restful else self.stays[-2]
+        self.place, self.seen = self.stay.place, place
+
+    def depart(self) -> None:
+        """It has gone. If it never rested, its place is where it lingered, and not where it left the picture."""
+        self.in_view = False
+        if not self.stay.restful:
+            self.stays, self.stay, self.place = [self._longest], self._longest, self._longest.place
 
     def outlined(self, seen: SeenCard) -> SeenCard:
         """An outline that hangs from one index is a guess. While that index stays put, the whole card's still holds."""

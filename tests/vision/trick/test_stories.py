@@ -472,3 +472,39 @@ def test_a_fan_s_card_whose_guessed_outline_jumps_has_not_been_carried():
         seen = [covered(time, 0, 0), *([sighting("8C", arriving(time))] if time >= 2 else [])]
         tracker.update(time, View(tuple(seen)))
     assert [visit.carried for visit in tracker.visits] == [False, False]
+
+
+def test_a_faint_shape_that_is_lifted_takes_no_slot_by_itself():
+    assert play([(faint, 1, 3, 0, moving(0, -0.6, 1, 0.2))]) == []
+
+
+def test_shapes_that_were_never_clearly_cards_need_no_explanation():
+    def corner(_, x, y):
+        return sighting(None, x, y, whole=False)
+
+    assert play([(corner, 1, 2, 0, 0), (corner, 5, END, 2, 1)]) == []
+
+
+@pytest.mark.parametrize(("leaving", "aside"), [(0.19, 0.0), (0.0, 0.3)], ids=["seen leaving", "laid askew"])
+def test_a_card_that_replaces_another_in_a_row_does_not_cover_it(leaving, aside):
+    taken = ("2C", 2, 3, 0.8, lambda time: leaving * (time > 2.9))
+    rest = [("8S", 3.7, END, 0.8, aside - leaving), ("8C", 5, END, 1.6, 0), ("JD", 6.5, END, 2.4, 0)]
+    assert reveals(play([("7H", 1, END, 0, 0), taken, *rest])) == RIGHT
+
+
+def test_a_card_that_never_rested_was_where_it_lingered():
+    tracker = Tracker()
+    for frame in range(30):
+        tracker.update(frame / 30, View((sighting("8C", 0, 0.9 * (frame == 15)),) if 10 <= frame <= 15 else ()))
+    assert [visit.place.centre for visit in tracker.visits] == [(0, 0)]
+
+
+def test_a_pile_s_card_is_the_same_when_uncovered_though_its_outline_jumped_as_it_was_covered():
+    covered = ("8S", 2, 3.1, lambda time: 0.5 * (time > 3.05), 0.1)
+    scene = [("7H", 1, 2.1, 0, 0), covered, ("2C", 3, 4, 0, 0), ("8S", 4, 5.1, 0, 0.1)]
+    assert reveals(play([*scene, ("8C", 5, 6.1, 0, 0), ("JD", 6, END, 0, 0)], 16)) == RIGHT
+
+
+def test_a_card_that_went_before_a_row_was_laid_is_not_its_first_although_two_were_swapped():
+    swapped = [("8C", 3, END, moving(0.8, 1.6, 4.3), 0), ("JD", 4, END, moving(1.6, 0.8, 4.3), 0)]
+    assert reveals(play([("7H", 1, 1.8, -0.8, 0), ("8S", 2, END, 0, 0), *swapped])) == []
