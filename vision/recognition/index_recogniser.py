@@ -20,6 +20,7 @@ _TELLING = {"R": "french", "D": "french", "B": "dutch", "H": "dutch"}
 _SAME_PAPER = 0.6  # The share of another card's brightness that one in its shadow still has.
 _SETTLED = 0.98  # The sureness from which a mark is not read again.
 _STRONG = 0.6  # A detector score.
+_ONE_FACE = 2.0  # The ratio of lengths within which two faces that were read in one place are one.
 _CROWD = 32  # The indices beyond which weak ones wait for the strong, since most are pips on a card that those name.
 _RIM, _MIDDLE = 0.03, 0.2  # Card heights from a card's edge.
 _MIRROR_PRIOR = -1.3  # The log-odds of a mirrored crop in training.
@@ -70,9 +71,12 @@ class IndexRecogniser:
         presence = (1 - readings.kinds[:, DECOY]) * np.minimum(0.55 + found.scores, 1)
         down, centre = readings.anchors[:, 1], readings.anchors[:, 2]
         settled = Candidates(found.kinds, presence, np.stack([centre - down / 2, centre + down / 2], 1))
-        # A face of an unknown design must not vanish: the surer the detector is, the less the reader need be.
-        needed = np.where(found.kinds == FACE, np.minimum(1 - found.scores, 0.5), 0.5)
-        rows = [row for row in settled.nms() if presence[row] > needed[row]]
+        needed, ranked = np.full(len(presence), 0.5), settled
+        if found.kinds[0] == FACE:
+            # A face of an unknown design must not vanish: the surer the detector is, the less the reader need be.
+            needed = np.minimum(needed, 1 - found.scores)
+            ranked = replace(settled, scores=presence * found.scores)  # The best-framed reading has the best corners.
+        rows = [row for row in ranked.nms(_ONE_FACE) if presence[row] > needed[row]]
         return (settled[rows], readings[rows]) if rows else None
 
     def _detect(self, pixels: Image, settings: DetectorSettings, focus: Focus | None) -> tuple[Pyramid, Candidates]:

@@ -18,9 +18,9 @@ import onnxruntime
 
 _MOST_CANDIDATES = 400
 _BATCH = 64  # Crops.
-# By kind: the ratio of lengths within which two marks may be one. The medallion on a back must not suppress the back,
-# and nor must the outline of the whole picture, which looks like a card within its margin.
-_SAME_SIZE = np.array([1e6, 2])
+# The ratio of lengths within which two faces may be one, before they are read. Neither the medallion on a back nor the
+# outline of the picture or its window, which looks like a card within its margin, must suppress a real card.
+_SAME_SIZE = 1.3
 _APART = 1e6  # Pixels by which the kinds are moved apart, so that neither suppresses the other.
 _LEGIBLE = 0.45  # The sharpness from which a reading of an index counts in full.
 _SMALL, _MARGIN = 256, 16  # Pixels. A card that fills a small picture needs a margin, to show where it ends.
@@ -51,13 +51,17 @@ class Candidates:
     def __getitem__(self, rows: Integers | Booleans | list[int]) -> "Candidates":
         return Candidates(self.kinds[rows], self.scores[rows], self.points[rows])
 
-    def nms(self) -> list[int]:
-        """Non-maximum suppression: the rows, best first, with no better one of their kind within its reach."""
+    def nms(self, same_size: float = _SAME_SIZE) -> list[int]:
+        """Non-maximum suppression: the rows, best first, with no better one of their kind within its reach.
+
+        Args:
+            same_size: Faces whose lengths differ by more than this ratio leave each other alone.
+        """
         if len(self.scores) < 2:
             return list(range(len(self.scores)))
         first, second = (self.points @ (1, 1j)).T
         centres, lengths = (first + second) / 2 + _APART * self.kinds, np.abs(second - first)
-        reaches, ratios = np.take(REACH, self.kinds) * lengths, _SAME_SIZE[self.kinds]
+        reaches, ratios = np.take(REACH, self.kinds) * lengths, np.where(self.kinds == INDEX, 1e6, same_size)
         smallest, largest = (lengths / ratios).tolist(), (lengths * ratios).tolist()
         from_the_left = np.argsort(centres.real)
         columns = np.searchsorted(centres.real[from_the_left], centres.real[:, None] + reaches[:, None] * (-1, 1))

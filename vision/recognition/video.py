@@ -38,6 +38,7 @@ class VideoRecogniser:
         self._scanned_at, self._sizes = -_SCAN_EVERY, deque[tuple[float, float]]()
         self._naming_until = self._small = 0.0
         self._recent: list[tuple[float, Counter[Card | None]]] = []
+        self._contested = False
         self._reference: Reference | None = None
         self.view = View()
         self.trouble: Code | None = None
@@ -45,7 +46,8 @@ class VideoRecogniser:
     def update(self, frame: Frame) -> bool:
         """Take the next frame, and say whether ``view`` describes it."""
         naming = frame.time < self._naming_until
-        decision = self._keyframes.decide(frame, naming, certain=all(map(is_settled, self.view.cards)))
+        certain = all(map(is_settled, self.view.cards)) and not self._contested
+        decision = self._keyframes.decide(frame, naming, certain)
         if decision is Decision.RECOGNISE:
             self.view = self._recognise(frame, naming)
             self._note_names(frame.time)
@@ -57,6 +59,8 @@ class VideoRecogniser:
         self._recent = [(then, earlier) for then, earlier in self._recent if time - then < _NAMING] or self._recent[-1:]
         if all(names - earlier for _, earlier in self._recent) and names:
             self._naming_until = time + _NAMING
+        # Where one name has just given way to another, either may be a misreading, however sure.
+        self._contested = any(any(names - earlier) and any(earlier - names) for _, earlier in self._recent)
         self._recent.append((time, names))
 
     def _recognise(self, frame: Frame, naming: bool) -> View:

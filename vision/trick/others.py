@@ -143,12 +143,14 @@ def _elsewhere(other: Visit, claim: Claim, evidence: Evidence) -> Iterator[Term]
 def _as_fifth(other: Visit, members: Visits, evidence: Evidence) -> float:
     """The cost of its being the members' hidden card, whichever card an unreadable member is."""
     unread, known = [member for member in members if not member.card], [member.card for member in members]
+    any_card = tuning.FIFTH + math.log(len(DECK))
     if len(unread) > 1:
-        return tuning.FIFTH + math.log(len(DECK))
+        return any_card
     guesses = {card: unread[0].chance(card) for card in DECK if card not in known} if unread else {DECK[0]: 1.0}
     named = evidence.convention.named
     chance = sum(p * other.chance(named([own or card for own in known])) for card, p in guesses.items())
-    return tuning.FIFTH - math.log(chance)
+    cost = tuning.FIFTH - math.log(chance)
+    return min(cost, any_card) if unread else cost  # An unreadable one may be a joker, after which any card may come.
 
 
 def _as_earlier(visits: list[Visit], claim: Claim) -> Iterator[Term]:

@@ -11,7 +11,7 @@ def suppresses(found, better, other):
     (length, other_length), centres = (math.dist(*found.points[at]) for at in (better, other)), found.points.mean(1)
     kind = found.kinds[better]
     within_reach = math.dist(centres[better], centres[other]) <= REACH[kind] * length
-    return kind == found.kinds[other] and within_reach and (kind != FACE or 0.5 <= other_length / length <= 2)
+    return kind == found.kinds[other] and within_reach and (kind != FACE or 1 / 1.3 <= other_length / length <= 1.3)
 
 
 @pytest.mark.parametrize("count", [0, 1, 2, 30, 300])

@@ -12,7 +12,9 @@ from fifthcard.vision.pipeline import Pipeline
 from fifthcard.vision.recognition.index_recogniser import IndexRecogniser
 from fifthcard.vision.recognition.networks import Networks
 from fifthcard.vision.recognition.recogniser import SceneState, frame_settings
-from support import photo
+from fifthcard.vision.recognition.sightings import View
+from fifthcard.vision.recognition.video import VideoRecogniser
+from support import photo, sighting
 
 
 def hints(*pictures):
@@ -59,3 +61,20 @@ def test_on_a_crowded_table_weak_indices_are_read_too():
     pixels = photo(" ".join(names), (1920, 1080), poses, height=110)
     view = IndexRecogniser(DoubtingTheLeft()).recognise(pixels, frame_settings(220, 1920), SceneState())
     assert {str(seen.card): len(seen.indices) for seen in view.cards} == dict.fromkeys(names, 2)
+
+
+class Misreading:
+    """Sees a card come in, and misreads it once as it comes to rest."""
+
+    def __init__(self):
+        self._names = iter(["2C", "2C", "2S"])
+
+    def recognise(self, *_):
+        return View((sighting(next(self._names, "2C"), 4, 2),))
+
+
+def test_a_name_that_has_just_replaced_another_is_read_again():
+    video = VideoRecogniser(Misreading())
+    for number in range(12):
+        video.update(Frame.of(np.full((540, 960, 3), 50 * min(number, 2), np.uint8), number / 30))
+    assert [str(seen.card) for seen in video.view.cards] == ["2C"]

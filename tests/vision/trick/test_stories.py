@@ -255,7 +255,8 @@ WITHHELD = {
         [("7H", 1, 4.5, 0, 0), *dealt(ROW)[1:], ("QH", 4.5, END, 0.2, 0.3)],
         "two_readings",
     ),
-    "unreadable, and any of three": (in_turn(["7H", None, "8S", "8C", "JD"]), "two_readings"),
+    "unreadable, and any of three": (in_turn(["7H", None, "8S", "8C", "JD"]), "unreadable"),
+    "unreadable, and a little like the fifth": (in_turn([*ROW[:3], like("KS", 0.06), "KS"]), "unreadable"),
     "laid on an unreadable one": (
         [("7H", 1, 2, 0, 0), (None, 2, 3, 0, 0), ("8C", 3, 4, 0, 0), ("JD", 4, END, 0, 0)],
         "unreadable",
