@@ -285,6 +285,8 @@ def seen_card(group: Group) -> SeenCard:
     probabilities, best, sure = group.probabilities, group.best, group.confidence >= SURE
     shared = probabilities[: len(DECK)].reshape(4, 13).copy()
     shared[:, 10:12] += probabilities[len(DECK) :, None] / 2
+    trust = min(group.confidence / probabilities[best], 1)  # It may be no card of the deck, and so as like any.
+    shared = trust * shared + (1 - trust) / len(DECK)
     ambiguous = best >= len(DECK)
     return SeenCard(
         DECK[best] if sure and not ambiguous else None,

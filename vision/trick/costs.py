@@ -89,6 +89,7 @@ def _made_way(first: Visit, members: Visits) -> bool:
     """Whether the second card took its place, as that of a first card which is already up when the source begins."""
     return (
         first.card is not None
+        and first.scenery is first.entrance  # Not left over from an earlier trick.
         and first is members[0]
         and first.place.distance(members[1].place) < tuning.NEIGHBOURING
         and members[1].first - tuning.ENDS_AFTER < first.last < members[-1].first

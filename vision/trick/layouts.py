@@ -127,11 +127,14 @@ def _uncovering(visit: Visit) -> float:
 def _manners(fills: Sequence[tuple[float, Visit]]) -> list[bool | None]:
     """For each card after the first: True if it was dealt, False if it came along, and None if that is unclear."""
     manners: list[bool | None] = []
+    several_uncovered = (
+        sum(_uncovering(visit) > 0 for _, visit in fills) > 1
+    )  # One alone may only have come into focus.
     for (before, earlier), (time, visit) in pairwise(sorted(fills, key=lambda fill: fill[0])):
         gap = time - before
         uncovering = max(_uncovering(earlier), _uncovering(visit))
         gradual = uncovering > (tuning.GRADUAL * gap if gap > tuning.QUICK else 0)
-        swept = uncovering > tuning.SWEPT * gap
+        swept = several_uncovered and uncovering > tuning.SWEPT * gap
         came_along = gap < tuning.TOGETHER or visit.carried or (swept and (gap < tuning.SWEEP or not visit.whole))
         manners.append(False if came_along else None if gradual else True)
     return manners

@@ -122,7 +122,8 @@ def _elsewhere(other: Visit, claim: Claim, evidence: Evidence) -> Iterator[Term]
     if other.scenery and other.in_view and finished and not claim.row and not share_a_spot(members):
         yield "among scattered cards", tuning.APART
         return
-    if other.scenery or other.role is Role.FIFTH or (other.role is Role.REPEAT and other.first < claim.opening.first):
+    last_fifth = other.role is Role.FIFTH and not _lifted_off(claim.opening, other, evidence)
+    if other.scenery or last_fifth or (other.role is Role.REPEAT and other.first < claim.opening.first):
         yield "scenery, or of the last trick", 0.0
         return
     for member in claim.cast:
@@ -140,6 +141,11 @@ def _elsewhere(other: Visit, claim: Claim, evidence: Evidence) -> Iterator[Term]
             yield "the fifth card", _as_fifth(other, claim.cast, evidence)
 
 
+def _lifted_off(member: Visit, other: Visit, evidence: Evidence) -> bool:
+    """Whether the member was taken back from on top of the other card, which may then be the first of a pile."""
+    return other.place.overlaps(member.place) and taken_back(member, (other,), evidence)
+
+
 def _as_fifth(other: Visit, members: Visits, evidence: Evidence) -> float:
     """The cost of its being the members' hidden card, whichever card an unreadable member is."""
     unread, known = [member for member in members if not member.card], [member.card for member in members]
@@ -150,7 +156,8 @@ def _as_fifth(other: Visit, members: Visits, evidence: Evidence) -> float:
     named = evidence.convention.named
     chance = sum(p * other.chance(named([own or card for own in known])) for card, p in guesses.items())
     cost = tuning.FIFTH - math.log(chance)
-    return min(cost, any_card) if unread else cost  # An unreadable one may be a joker, after which any card may come.
+    may_be_a_joker = any(member.certain for member in unread)  # After which any card may come.
+    return min(cost, any_card) if may_be_a_joker else cost
 
 
 def _as_earlier(visits: list[Visit], claim: Claim) -> Iterator[Term]:
@@ -161,7 +168,7 @@ def _as_earlier(visits: list[Visit], claim: Claim) -> Iterator[Term]:
     yield "earlier", tuning.EARLIER + (tuning.UNEXPLAINED_CARD - tuning.EARLIER) * min(max(closeness, 0), 1)
     in_a_row = claim.row is not None and len(claim.row) > 2
     swept_up = len(visits) > 1 and lay_together(visits[-2:]) and max(v.last for v in visits) < opening.first
-    if in_a_row or (swept_up and not latest.in_view):
+    if in_a_row or (swept_up and not latest.in_view and any(visit.card for visit in visits)):
         yield "cleared away", tuning.CLEARED
     if opening.card and opening.card == visits[0].card:
         yield "begun again", tuning.BEGUN_AGAIN

@@ -5,7 +5,7 @@ import pytest
 
 from fifthcard.core.cards import DECK
 from fifthcard.vision.recognition.grouping import Detection, Group, pair_indices, seen_card, whole_cards
-from fifthcard.vision.recognition.inputs import BACK, FACE, INDEX
+from fifthcard.vision.recognition.inputs import BACK, FACE, INDEX, JOKER
 
 QUAD = np.array([[0, 0], [70, 0], [70, 100], [0, 100]], float)
 ANCHOR = np.array([[10, 0], [0, 10], [8, 12]], float)
@@ -51,3 +51,10 @@ def test_a_pattern_on_a_card_is_no_card_even_if_that_one_s_name_is_in_doubt():
     card, face = Group([mark(INDEX, doubt), mark(INDEX, doubt, (62, 88))]), mark(FACE, doubt, (35, 50))
     pattern = mark(INDEX, {"4S": 0.99, "4C": 0.01}, (30, 40), scale=0.2, shift=28)
     assert [group.indices for group in whole_cards([card, Group([pattern])], [face])] == [card.indices]
+
+
+def test_a_face_that_may_be_a_joker_says_little_about_its_name():
+    kinds, queen = 0.1 * np.eye(8)[FACE] + 0.9 * np.eye(8)[JOKER], mark(FACE, {"QC": 1.0})
+    seen = seen_card(Group([], Detection(kinds, 1.0, queen.probabilities, np.zeros(1), ANCHOR, QUAD)))
+    assert str(seen.guess) == "QC"
+    assert seen.chance(seen.guess) < 0.1

@@ -509,3 +509,23 @@ def test_a_pile_s_card_is_the_same_when_uncovered_though_its_outline_jumped_as_i
 def test_a_card_that_went_before_a_row_was_laid_is_not_its_first_although_two_were_swapped():
     swapped = [("8C", 3, END, moving(0.8, 1.6, 4.3), 0), ("JD", 4, END, moving(1.6, 0.8, 4.3), 0)]
     assert reveals(play([("7H", 1, 1.8, -0.8, 0), ("8S", 2, END, 0, 0), *swapped])) == []
+
+
+def test_one_card_that_comes_into_focus_late_does_not_turn_a_row_round():
+    scene = dealt([ROW[0], emerging("8S", 1.7, 0.55), *ROW[2:]], LEFTWARDS, pace=0.7)
+    assert reveals(play(scene)) in ([], RIGHT)
+
+
+def test_an_unreadable_card_beside_a_shape_was_not_cleared_away():
+    assert reveals(play([(None, 1, 2.1, 0, 0), (None, 1.1, 2, 0.8, 0), *in_turn(ROW, 2.5, 1.3)])) == []
+
+
+def test_a_card_left_over_from_the_last_trick_does_not_open_the_next():
+    first = [("2C", 0.5, 12, 0, -0.6), *((*card[:4], 0.6) for card in dealt(ROW, start=4, until=12))]
+    assert reveals(play([*first, *in_turn(NEXT[:3], start=14)], 25)) == RIGHT
+
+
+def test_the_last_hidden_card_may_be_the_first_of_a_pile():
+    pile = [("QH", 9, 10.1, 0, 0), ("2C", 10, 11, 0, 0), ("QH", 11, 12.3, 0, 0)]
+    pile += [("3D", 12.2, 13.3, 0, 0), ("4S", 13.2, 14.3, 0, 0), ("9C", 14.2, END, 0, 0)]
+    assert not any(answer.startswith("2C") for answer in reveals(play([*in_turn(ROW), *pile], 25)))
