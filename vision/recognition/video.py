@@ -18,6 +18,7 @@ from fifthcard.vision.recognition.sightings import SeenCard, View
 
 _SMALL = 1 / 7  # Large scenery says nothing about how far the trick's cards will be.
 _SHAKE = 4  # Thumbnail pixels.
+_NOISE = 10  # Grey levels.
 _NAMING = 0.2  # Seconds after a new sighting in which every frame counts.
 _WAKING = 2.0  # Seconds in which a camera may still be finding its exposure.
 _FAR, _SCAN_EVERY, _REMEMBER = 1 / 13, 0.5, 4.0  # A far card's share of the picture's long side; seconds.
@@ -113,7 +114,8 @@ def _brightened(thumbnail: Image, earlier: Image) -> bool:
 def _unchanged(card: SeenCard, frame: Frame, opening: Image) -> bool:
     """Whether the first frame already showed this. Clutter that passes for a card may have shifted with the camera."""
     now = patch(frame.thumbnail, card, frame.pixels)
-    if card.card:
-        return bool(cv2.absdiff(now, patch(opening, card, frame.pixels)).max() < CHANGE + 5)
+    difference = cv2.absdiff(now, patch(opening, card, frame.pixels)).max()
+    if card.card or difference < _NOISE:  # A plain patch is all noise, and so has no likeness to itself.
+        return bool(difference < CHANGE + 5)
     likeness = cv2.matchTemplate(patch(opening, card, frame.pixels, _SHAKE), now, cv2.TM_CCOEFF_NORMED)
     return bool(likeness.max() > 0.94)

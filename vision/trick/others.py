@@ -156,7 +156,7 @@ def _as_fifth(other: Visit, members: Visits, evidence: Evidence) -> float:
     named = evidence.convention.named
     chance = sum(p * other.chance(named([own or card for own in known])) for card, p in guesses.items())
     cost = tuning.FIFTH - math.log(chance)
-    may_be_a_joker = any(member.certain for member in unread)  # After which any card may come.
+    may_be_a_joker = any(member.certain or member.presented for member in unread)  # After which any card may come.
     return min(cost, any_card) if may_be_a_joker else cost
 
 

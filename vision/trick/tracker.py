@@ -45,6 +45,8 @@ class Tracker:
                 overlaid = any(top.card and top.whole and top.overlaps(seen) for top in view.cards if top is not seen)
                 visit.clear += step if seen.whole and not overlaid else 0
                 visit.companions.update(self._matches)
+            if seen.unchanged and not (seen.card or visit.scenery) and time - visit.first < tuning.GLIMPSE:
+                visit.scenery = seen  # It first showed while a passing card still covered a part of it.
             visit.add(time, step, seen)
             if visit.ambiguous and view.v_rank and not visit.read:
                 visit.settle_v(view.v_rank)
@@ -108,6 +110,8 @@ class Tracker:
     def _cost(self, time: float, visit: Visit, seen: SeenCard) -> float:
         """How unlike a visit the sighting is: in name, in place, and in the time since that was last seen."""
         if seen.card and visit.read and seen.card != visit.read:
+            return math.inf
+        if seen.card and not seen.unchanged and _is_clutter(visit):
             return math.inf
         if seen.card and seen.card == visit.read and self._still_on_the_table(time, visit):
             return min(seen.distance(visit.seen), 1.0)
@@ -186,3 +190,8 @@ class Tracker:
         for visit in alike[: -tuning.REMEMBERED]:
             visit.neighbours, visit.companions = {}, set()
             self.visits.remove(visit)
+
+
+def _is_clutter(visit: Visit) -> bool:
+    """Whether it has long been part of the room without ever being clearly a card."""
+    return visit.scenery is not None and not visit.certain and visit.duration > tuning.PATIENCE

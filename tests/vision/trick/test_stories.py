@@ -529,3 +529,20 @@ def test_the_last_hidden_card_may_be_the_first_of_a_pile():
     pile = [("QH", 9, 10.1, 0, 0), ("2C", 10, 11, 0, 0), ("QH", 11, 12.3, 0, 0)]
     pile += [("3D", 12.2, 13.3, 0, 0), ("4S", 13.2, 14.3, 0, 0), ("9C", 14.2, END, 0, 0)]
     assert not any(answer.startswith("2C") for answer in reveals(play([*in_turn(ROW), *pile], 25)))
+
+
+def test_a_card_held_before_a_card_like_pattern_in_the_room_is_no_scenery():
+    def pattern(_, x, y):
+        return sighting(None, x, y, whole=False, unchanged=True)
+
+    assert (
+        reveals(play([(pattern, 0, 1, 0, 0), (pattern, 1.85, 2, 0, 0), *in_turn(ROW[:1]), *in_turn(ROW[1:], 2)]))
+        == RIGHT
+    )
+
+
+def test_a_pattern_that_a_leaving_card_uncovers_is_scenery():
+    def pattern(time, x, y):
+        return sighting(None, x, y, unchanged=time > 4.85)
+
+    assert reveals(play([*in_turn(ROW), (pattern, 4.8, END, 0.2, 0.7)])) == RIGHT
