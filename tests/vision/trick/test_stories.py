@@ -543,6 +543,6 @@ def test_a_card_held_before_a_card_like_pattern_in_the_room_is_no_scenery():
 
 def test_a_pattern_that_a_leaving_card_uncovers_is_scenery():
     def pattern(time, x, y):
-        return sighting(None, x, y, unchanged=time > 4.85)
+        return sighting(None, x, y, unchanged=time > 4.75)
 
-    assert reveals(play([*in_turn(ROW), (pattern, 4.8, END, 0.2, 0.7)])) == RIGHT
+    assert reveals(play([*in_turn(ROW), (pattern, 4.7, END, 0.2, 0.5)])) == RIGHT
