@@ -187,6 +187,8 @@ def _are_two_cards(a: Group, b: Group) -> bool:
         return True  # No card has two indices so close.
     if min(len(a.indices), len(b.indices)) > 1 and a.probabilities @ b.probabilities < 0.002:
         return True
+    if sorted((len(a.indices), len(b.indices))) == [1, 3] and min(a.confidence, b.confidence) < _CERTAIN:
+        return False  # A card with three indices has a fourth, which a doubtful one beside it is likely to be.
     both_sure = min(a.confidence, b.confidence) >= SURE and a.best != b.best
     return both_sure and _apartness(_aligned(a.corners, b.corners), b.corners) > _ONE_OUTLINE * a.height
 

@@ -9,6 +9,7 @@ from statistics import median
 from fifthcard.vision.recognition.sightings import SeenCard
 
 _STEEPEST = math.radians(58)
+_OWN_CORNER = 0.45  # Card heights from a corner to its index, at most. The next corner's is further.
 
 
 def reads_backwards(order: str, mirrored: bool) -> bool:
@@ -43,7 +44,7 @@ def row_places(cards: Sequence[SeenCard]) -> list[complex]:
     def place(card: SeenCard, corner: complex) -> complex:
         """A lone index is seen, whereas the outline hung from it is a guess."""
         nearest = min((complex(*index) for index in card.indices), key=lambda at: abs(at - corner), default=corner)
-        return nearest if len(card.indices) == 1 or abs(nearest - corner) < 0.3 * card.height else corner
+        return nearest if len(card.indices) == 1 or abs(nearest - corner) < _OWN_CORNER * card.height else corner
 
     return [place(card, quad[best]) for card, quad in zip(cards, quads)]
 

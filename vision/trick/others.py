@@ -71,7 +71,7 @@ def _as_noise(other: Visit, claim: Claim, in_the_row: bool) -> Iterator[Term]:
     background = oversized or (other.scenery and not claim.opening.scenery)
     edge_in_a_fan = in_the_row and other.shown and lasted and not background
     if not (other.certain or edge_in_a_fan or _held_like_a_member(other, claim)):
-        yield "faint", tuning.FAINT
+        yield "faint", 0.0  # It may have been no card at all, or the edge of a known one. Rooms are full of those.
     if other.in_view or (other.certain and other.problem is Code.JOKER):
         return
     if not other.card and any(_adjoins(other, member) for member in claim.members):

@@ -104,7 +104,7 @@ class Performance:
 
     def _is_news(self, story: Story, visits: list[Visit]) -> bool:
         if story.members:
-            begun = any(member.distinct or member.card for member in story.members)  # Many things are faintly cards.
+            begun = any(member.distinct for member in story.members)  # Many things are faintly cards.
             return (begun or self._has_open_slots) and (self._answer is None or self._answer.is_about_more(story))
         strangers = sum(v.shown and v.certain and v.role is Role.OPEN and not v.scenery for v in visits)
         four_in_view = sum(visit.shown and visit.in_view for visit in visits) >= 4

@@ -37,7 +37,7 @@ class Tracker:
         for visit, seen in sorted(self._matches.items(), key=lambda match: match[0].first):
             brought_in = seen.whole and seen.shift(visit.entrance) > tuning.SAME_PLACE  # Unlike a pattern in the room.
             faint = seen in view.faint
-            visit.distinct |= not faint
+            visit.faint_for += step if faint else 0
             if not visit.read and (brought_in or not faint):
                 if seen.whole and not (visit.solid or visit.presented):  # Until now it may have been the wall behind.
                     visit.first = max(visit.first, time - tuning.GLIMPSE)

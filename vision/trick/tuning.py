@@ -82,7 +82,6 @@ FIFTH = 0.5  # Added to the surprise that it is the story's hidden card.
 FIFTH_REMOVED = 5.0  # The most for one of five that was taken from the row.
 FLEETING = 60.0  # Cost per square of the paces for which it was seen.
 POOR_LOOK = 18.0  # The same, for an unread or misread card on a member's spot just before or after it was read.
-FAINT = 0.1  # It may have been no card at all, or the edge of a known one.
 
 # The decision
 UNEXPLAINED = 9.5  # The cost of what nobody foresaw.

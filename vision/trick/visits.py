@@ -53,10 +53,10 @@ class Visit:
         from_under: It first showed from under another card.
         turned: It was turned face up where it lay.
         carried: It came into view moving as one with a neighbour, as in a sliding row or under a panning camera.
-        distinct: It has been more than a faint sighting.
-        solid: It has been that, or a whole shape that was brought in.
+        solid: It has been more than a faint sighting, or a whole shape that was brought in.
         seen_for: The seconds for which it was seen, without its dropouts.
-        clear: The seconds for which it was so, whole, and not under a sure card.
+        faint_for: The seconds for which it was only faint.
+        clear: The seconds for which it was solid, whole, and not under a sure card.
         companions: The cards that were in the same picture with it.
     """
 
@@ -72,8 +72,8 @@ class Visit:
         self._longest = self.stay
         self._in_full = seen if seen.whole else None
         self.in_view = True
-        self.distinct = self.solid = self.whole = self.carried = self.turned = self.ambiguous = False
-        self.uncovering = self.clear = self.seen_for = self._joker_for = 0.0
+        self.solid = self.whole = self.carried = self.turned = self.ambiguous = False
+        self.uncovering = self.clear = self.seen_for = self.faint_for = self._joker_for = 0.0
         self.companions: set[Visit] = set()
         self._traded: tuple[Visit, complex] | None = None
         self._exposure = _exposure(seen)
@@ -115,6 +115,11 @@ class Visit:
     def certain(self) -> bool:
         """Whether it is surely a card of its own, and not the edge or a blur of another."""
         return self.card is not None or (self.clear >= tuning.GLIMPSE and self.stay.restful)
+
+    @property
+    def distinct(self) -> bool:
+        """Whether it has a name, or has mostly been more than faint."""
+        return self.card is not None or self.faint_for < self.seen_for / 2
 
     @property
     def presented(self) -> bool:

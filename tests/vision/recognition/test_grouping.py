@@ -58,3 +58,8 @@ def test_a_face_that_may_be_a_joker_says_little_about_its_name():
     seen = seen_card(Group([], Detection(kinds, 1.0, queen.probabilities, np.zeros(1), ANCHOR, QUAD)))
     assert str(seen.guess) == "QC"
     assert seen.chance(seen.guess) < 0.1
+
+
+def test_a_doubtful_index_at_the_empty_corner_of_a_card_with_three_is_its_fourth():
+    three = [mark(INDEX, {"8H": 0.999, "8D": 0.001}, place) for place in ((8, 12), (62, 12), (62, 88))]
+    assert len(pair_indices([*three, mark(INDEX, {"8D": 0.9, "8H": 0.1}, (8, 88), shift=-22)])) == 1

@@ -546,3 +546,9 @@ def test_a_pattern_that_a_leaving_card_uncovers_is_scenery():
         return sighting(None, x, y, unchanged=time > 4.75)
 
     assert reveals(play([*in_turn(ROW), (pattern, 4.7, END, 0.2, 0.5)])) == RIGHT
+
+
+def test_any_number_of_faint_shapes_leave_a_trick_as_it_is():
+    shapes = [(faint, 1 + 0.4 * at, 1.1 + 0.4 * at, 2 + at % 3, at % 2) for at in range(15)]
+    scene = [*in_turn(ROW[:3]), *in_turn(ROW[3:], start=7)]
+    assert time_of("reveal", play([*scene, *shapes], 16)) == time_of("reveal", play(scene, 16))
