@@ -552,3 +552,8 @@ def test_any_number_of_faint_shapes_leave_a_trick_as_it_is():
     shapes = [(faint, 1 + 0.4 * at, 1.1 + 0.4 * at, 2 + at % 3, at % 2) for at in range(15)]
     scene = [*in_turn(ROW[:3]), *in_turn(ROW[3:], start=7)]
     assert time_of("reveal", play([*scene, *shapes], 16)) == time_of("reveal", play(scene, 16))
+
+
+def test_a_faint_shape_with_a_turn_of_its_own_is_no_poor_look_at_the_next_card():
+    scene = [("7H", 1, 1.8, 0, 0), (faint, 2, 2.7, 0, 0), *in_turn(ROW[1:3], start=2.95), ("JD", 6, 6.8, 0, 0)]
+    assert reveals(play(scene, 16)) == []
