@@ -67,7 +67,7 @@ class Candidates:
         columns = np.searchsorted(centres.real[from_the_left], centres.real[:, None] + reaches[:, None] * (-1, 1))
         rows, places, sizes = from_the_left.tolist(), centres.tolist(), lengths.tolist()
         suppressed, kept = set[int](), list[int]()
-        for best in np.argsort(-self.scores, kind="stable").tolist():
+        for best in np.argsort(-self.scores, kind="stable")[: 8 * _MOST_CANDIDATES].tolist():
             if best in suppressed or len(kept) == _MOST_CANDIDATES:
                 continue
             kept.append(best)

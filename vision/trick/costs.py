@@ -68,7 +68,9 @@ def in_turn_terms(members: Visits, row: Visits | None, evidence: Evidence) -> It
     together = any(b.first - a.first < tuning.TOGETHER or b.carried for a, b in pairwise(members))
     if together or (lay_together(members) and any(_moved_after(a, b.first) for a, b in pairwise(members))):
         yield "not in turn", tuning.NOT_IN_TURN
-    if taken_back(members[-1], members[:-1], evidence) or (_side_by_side(members[1:]) and not lay_together(members)):
+    if taken_back(members[-1], members[:-1], evidence) or (
+        not lay_together(members) and _side_by_side(as_row(members[1:]))
+    ):
         yield "left out of turn", tuning.LEFT_OUT_OF_TURN
     if any(_replaced(*members[at : at + 3]) for at in (0, 1)):
         yield "one replaced", tuning.LEFT_OUT_OF_TURN
@@ -114,14 +116,13 @@ def _odd_one_out(member: Visit, members: Visits) -> bool:
     return share_a_spot(rest) and stands_apart(member, rest, None)
 
 
-def _side_by_side(visits: Visits) -> bool:
-    row = as_row(visits)
-    return row is not None and max(steps(row)) < tuning.NEIGHBOURING and not share_a_spot(visits)
+def _side_by_side(row: Visits | None) -> bool:
+    return row is not None and max(steps(row)) < tuning.NEIGHBOURING and not share_a_spot(row)
 
 
 def _dealt_along(visits: Visits) -> bool:
     """Whether they were dealt side by side, from one end to the other."""
-    return as_row(visits) in (visits, visits[::-1]) and _side_by_side(visits)
+    return (row := as_row(visits)) in (visits, visits[::-1]) and _side_by_side(row)
 
 
 def taken_back(visit: Visit, members: Sequence[Visit], evidence: Evidence) -> bool:

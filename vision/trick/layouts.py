@@ -127,9 +127,8 @@ def _uncovering(visit: Visit) -> float:
 def _manners(fills: Sequence[tuple[float, Visit]]) -> list[bool | None]:
     """For each card after the first: True if it was dealt, False if it came along, and None if that is unclear."""
     manners: list[bool | None] = []
-    several_uncovered = (
-        sum(_uncovering(visit) > 0 for _, visit in fills) > 1
-    )  # One alone may only have come into focus.
+    # One alone may only have come into focus.
+    several_uncovered = sum(_uncovering(visit) > 0 for _, visit in fills) > 1
     for (before, earlier), (time, visit) in pairwise(sorted(fills, key=lambda fill: fill[0])):
         gap = time - before
         uncovering = max(_uncovering(earlier), _uncovering(visit))
