@@ -101,7 +101,9 @@ class Magician:
         from fifthcard.own_deck import OwnDeck
         from fifthcard.vision.drawing.overlay import Overlay
 
-        return Overlay(self._convention.name, self._clean, self._on_cue, OwnDeck().pictures())
+        return Overlay(
+            self._convention.name, self._clean, self._on_cue, OwnDeck().pictures(), search=self._pipeline.backs_in
+        )
 
     def run(self, frames: Iterable[Frame | None]) -> Iterator[Step]:
         """Watch one of the program's own sources, whose frames are converted only when they are needed."""

@@ -3,15 +3,17 @@
 import os
 import queue
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
 
 from fifthcard.core.conventions import Convention
 from fifthcard.core.reasons import Code
+from fifthcard.vision.media.arrays import Image
 from fifthcard.vision.media.frames import Frame
 from fifthcard.vision.recognition.loading import load_recogniser
-from fifthcard.vision.recognition.sightings import View
+from fifthcard.vision.recognition.recogniser import PHOTO, SceneState
+from fifthcard.vision.recognition.sightings import SeenCard, View
 from fifthcard.vision.recognition.video import VideoRecogniser
 from fifthcard.vision.trick.assistant import Assistant
 from fifthcard.vision.trick.board import Board
@@ -63,7 +65,8 @@ class Pipeline:
         threads: int = 1,
     ) -> None:
         self.commands: queue.SimpleQueue[Command] = queue.SimpleQueue()
-        self._video = VideoRecogniser(load_recogniser(model, threads), letters)
+        self._recogniser = load_recogniser(model, threads)
+        self._video = VideoRecogniser(self._recogniser, letters)
         self._role = Assistant(convention) if assist else Performance(convention, on_cue)
         self._hints, self._board = Hints(), Board()
         self._time, self._no_picture = 0.0, Code.CAMERA_AWAITED
@@ -92,6 +95,10 @@ class Pipeline:
                 events += self._role.update(frame.time, self._video.view)
         events += self._hints.update(self._time, self._video.trouble if frame else self._no_picture)
         return self._taken(frame, events)
+
+    def backs_in(self, pixels: Image) -> tuple[SeenCard, ...]:
+        """The face-down cards in a frame, sought as in a photo. It leaves the show as it is, and suits any thread."""
+        return self._recogniser.recognise(pixels, replace(PHOTO, every_mark=False), SceneState()).backs
 
     def _commanded(self) -> list[Event]:
         events: list[Event] = []

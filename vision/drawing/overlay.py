@@ -6,7 +6,7 @@ from functools import lru_cache
 from fifthcard.core.cards import Card
 from fifthcard.vision.drawing.card_pictures import CardPictures
 from fifthcard.vision.drawing.outlines import draw_cards, draw_outline, unit_of
-from fifthcard.vision.drawing.reveal import Reveal
+from fifthcard.vision.drawing.reveal import BackSearch, Reveal
 from fifthcard.vision.drawing.room import Box, Room, Seat
 from fifthcard.vision.drawing.sprites import AMBER, GOLD, GREEN, IVORY, MUTED, Sprite, pill, plate, playing_card, text
 from fifthcard.vision.media.arrays import Image
@@ -44,6 +44,7 @@ class Overlay:
         clean: Draw only the answer, which gives nothing of the method away.
         on_cue: Until the cue, show nothing that depends on the answer.
         still: The one picture is a photo, which shows the reveal as it ends.
+        search: Looks harder for the face-down fifth card.
     """
 
     def __init__(
@@ -53,9 +54,10 @@ class Overlay:
         on_cue: bool = False,
         pictures: CardPictures | None = None,
         still: bool = False,
+        search: BackSearch | None = None,
     ) -> None:
         self._caption, self._clean, self._on_cue = f"{convention} convention", clean, on_cue
-        self._reveal = Reveal(pictures or CardPictures(), on_cue, still)
+        self._reveal = Reveal(pictures or CardPictures(), on_cue, still, search)
         self._seats = {name: Seat() for name in ("tray", "message", "hint")}
         self._view: View | None = None
         self._cards: list[SeenCard] = []

@@ -1,6 +1,7 @@
 """Chooses between the two reveals, and times them."""
 
 import math
+from collections.abc import Callable, Sequence
 from statistics import median
 
 from fifthcard.core.cards import Card
@@ -19,6 +20,9 @@ _GRACE = 0.6  # Seconds for which a reveal waits for its back to come to rest.
 _BELONGS_FOR = 6.0  # Seconds after the reveal. A back that comes later is taken for the next trick's.
 _BEAT_BEGINS = 0.2  # Seconds for which a card must have been likely before the face-down card arrives.
 
+BackSearch = Callable[[Image], Sequence[SeenCard]]
+"""Finds the backs in a frame with the care given to a photo, which is too slow for every frame."""
+
 
 class Reveal:
     """Follows a board. It reads the hidden card only once the audience may see it.
@@ -26,14 +30,16 @@ class Reveal:
     Args:
         on_cue: Do not even show that there is an answer until then.
         still: Skip to the end.
+        search: For a back that the view lacks. It is tried as a row's card becomes likely, and again at the reveal.
 
     Attributes:
         stage: To be drawn last, over the panels.
     """
 
-    def __init__(self, pictures: CardPictures, on_cue: bool, still: bool) -> None:
+    def __init__(self, pictures: CardPictures, on_cue: bool, still: bool, search: BackSearch | None) -> None:
         self._pictures, self._on_cue, self._still = pictures, on_cue, still
         self.stage = Stage(pictures, still)
+        self._search, self._may_search = search, True
         self._heights: dict[Card, float] = {}
         self._view: View | None = None
         self._back: SeenCard | None = None
@@ -55,6 +61,8 @@ class Reveal:
         self._heights |= {card: seen.height for card, seen in four.items() if seen.whole}
         self._laid_out = len(board.slots) == 4 and (self._laid_out or len(four) > 2)
         recent = answer is None or time - answer[1] < _BELONGS_FOR
+        if answer != self._answer or not (board.likely or board.hidden):
+            self._view, self._may_search = None, True
         if (board.likely or board.hidden) and recent and not self._in_place:
             self._look_for_the_back(pixels, time, view, list(four.values()))
         else:
@@ -70,19 +78,22 @@ class Reveal:
 
     def _look_for_the_back(self, pixels: Image, time: float, view: View, four: list[SeenCard]) -> None:
         if view is not self._view:
-            single = [
-                back for back in view.backs if not is_a_deck(pixels, fitted(pixels, back), view.cards + view.backs)
-            ]
-            self._view, self._back = (
-                view,
-                the_fifth(single, four, median(self._heights.values() or [0]), self._laid_out),
-            )
+            self._view, self._back = view, self._fifth_among(view.backs, pixels, view, four)
+            if self._search and self._may_search and len(four) == 4 and not self._back:
+                self._back = self._fifth_among(self._search(pixels), pixels, view, four)
+                self._may_search = self._back is not None
         if not self._back:
             return
         strayed = self._anchor is None or self._back.distance(self._anchor) > _STEADY_WITHIN
         if strayed or time - self._back_seen_at > _MISSED_FOR:
             self._anchor, self._steady_since = self._back, time
         self._back_seen_at = time
+
+    def _fifth_among(
+        self, backs: Sequence[SeenCard], pixels: Image, view: View, four: list[SeenCard]
+    ) -> SeenCard | None:
+        single = [back for back in backs if not is_a_deck(pixels, fitted(pixels, back), (*view.cards, *backs))]
+        return the_fifth(single, four, median(self._heights.values() or [0]), self._laid_out)
 
     def _turn(self, pixels: Image, time: float, view: View, answer: tuple[Card, float]) -> None:
         hidden, news = answer[0], answer != self._answer

@@ -35,7 +35,7 @@ class Answer:
             if visit in story.members or not visit.in_view:
                 visit.role = Role.USED
             else:
-                visit.scenery = visit.place
+                visit.scenery, visit.left_over = visit.place, True
 
     def _newcomers(self, visits: Sequence[Visit]) -> list[Visit]:
         since = (self.differing or self.story.latest).first

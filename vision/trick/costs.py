@@ -66,7 +66,7 @@ def in_turn_terms(members: Visits, row: Visits | None, evidence: Evidence) -> It
     if len(members) < 4:
         return
     together = any(b.first - a.first < tuning.TOGETHER or b.carried for a, b in pairwise(members))
-    if together or (lay_together(members) and any(_moved_after(a, b.first) for a, b in pairwise(members))):
+    if together or (lay_together(members) and _rearranged(members)):
         yield "not in turn", tuning.NOT_IN_TURN
     if taken_back(members[-1], members[:-1], evidence) or (
         not lay_together(members) and _side_by_side(as_row(members[1:]))
@@ -91,7 +91,7 @@ def _made_way(first: Visit, members: Visits) -> bool:
     """Whether the second card took its place, as that of a first card which is already up when the source begins."""
     return (
         first.card is not None
-        and first.scenery is first.entrance  # Not left over from an earlier trick.
+        and not first.left_over
         and first is members[0]
         and first.place.distance(members[1].place) < tuning.NEIGHBOURING
         and members[1].first - tuning.ENDS_AFTER < first.last < members[-1].first
@@ -104,9 +104,14 @@ def _replaced(member: Visit, successor: Visit, following: Visit) -> bool:
     return on_the_spot and lay_together((successor, following)) and not share_a_spot((successor, following))
 
 
-def _moved_after(visit: Visit, time: float) -> bool:
-    earlier = (stay for stay in visit.stays if stay.restful and stay.until > time + tuning.RESTING)
-    return any(stay.place.shift(visit.place) > tuning.ELSEWHERE for stay in earlier)
+def _rearranged(members: Visits) -> bool:
+    """Whether a card was moved after the next had come. Those of a pile or a hand may slip about a little."""
+    reach = tuning.ELSEWHERE if share_a_spot(members) else tuning.SAME_PLACE
+    return any(
+        stay.restful and stay.until > following.first + tuning.RESTING and stay.place.shift(member.place) > reach
+        for member, following in pairwise(members)
+        for stay in member.stays
+    )
 
 
 def _odd_one_out(member: Visit, members: Visits) -> bool:
@@ -134,7 +139,7 @@ def taken_back(visit: Visit, members: Sequence[Visit], evidence: Evidence) -> bo
     if not stayed:
         return False
     followers = (other for other in evidence.visits if visit.first < other.first < visit.last + tuning.DEALING)
-    on_top = [other for other in followers if other.place.overlaps(visit.place)]
+    on_top = [other for other in followers if other.shown and other.place.overlaps(visit.place)]
     in_a_pile = any(member.place.overlaps(visit.place) for member in stayed)
     replaced = not in_a_pile and any(other.place.shift(visit.place) < tuning.SAME_PLACE for other in on_top)
     return replaced or not on_top

@@ -9,7 +9,7 @@ from statistics import median
 from fifthcard.vision.recognition.rows import row_order, row_steps
 from fifthcard.vision.recognition.sightings import SeenCard
 from fifthcard.vision.trick import tuning
-from fifthcard.vision.trick.visits import Visit
+from fifthcard.vision.trick.visits import Stay, Visit
 
 Visits = tuple[Visit, ...]
 
@@ -85,7 +85,7 @@ def stands_apart(other: Visit, members: Visits, row: Visits | None) -> bool:
 
 def filling(row: Visits, others: Sequence[Visit]) -> Filling:
     """Places count for more than cards, since cards may have been swapped; but the whole row may have been moved."""
-    arrivals = [(visit.stays[0].since, visit) for visit in row]
+    arrivals = [(_since(visit, visit.stays[0]), visit) for visit in row]
     began = min(visit.first for visit in row)
     fillers = [*row, *(other for other in others if other.shown and other.last > began and not other.in_view)]
     reach = min(tuning.SAME_PLACE, min(steps(row)) / 2)
@@ -104,10 +104,15 @@ def filling(row: Visits, others: Sequence[Visit]) -> Filling:
     return {0: Filling.RIGHTWARDS, 1: Filling.NEARLY_RIGHTWARDS}.get(leftward_pairs, Filling.UNCLEAR)
 
 
+def _since(visit: Visit, stay: Stay) -> float:
+    """What was faintly seen there before the card may have been its back."""
+    return max(stay.since, visit.first)
+
+
 def _first_fill(member: Visit, fillers: Sequence[Visit], reach: float) -> tuple[float, Visit]:
     """When a card first rested where this member lies, and which."""
     fills = [
-        (stay.since, visit)
+        (_since(visit, stay), visit)
         for visit in fillers
         for stay in visit.stays
         if stay is member.stay or (stay.restful and stay.place.shift(member.place) < reach)

@@ -57,7 +57,7 @@ def other_terms(claim: Claim, evidence: Evidence) -> Iterator[Term]:
         else:
             yield f"{other} {why}", cost
     if earlier:
-        together = min(_as_earlier([*reversed(earlier)], claim), key=_cost)
+        together = min(_as_earlier([*reversed(earlier)], claim, evidence), key=_cost)
         yield from earlier.values() if sum(map(_cost, earlier.values())) < _cost(together) else [together]
 
 
@@ -73,6 +73,8 @@ def _as_noise(other: Visit, claim: Claim, in_the_row: bool) -> Iterator[Term]:
     had_a_turn = _held_like_a_member(other, claim)
     if not (other.certain or edge_in_a_fan or had_a_turn):
         yield "faint", 0.0  # It may have been no card at all, or the edge of a known one. Rooms are full of those.
+    if any(_half_covered(other, member, claim) for member in claim.members):
+        yield "a covered card, misread", tuning.MISREAD_UNDER
     if other.in_view or (other.certain and other.problem is Code.JOKER):
         return
     of_another_design = had_a_turn and not other.distinct  # One of the deck is plainly a card, even when unreadable.
@@ -97,11 +99,25 @@ def _adjoins(other: Visit, member: Visit) -> bool:
     return member.card is not None and abs(pause) < tuning.DROPOUT and other.place.overlaps(member.place)
 
 
+def _alike(other: Visit, member: Visit) -> bool:
+    """Whether it has the member's rank or suit."""
+    return bool(
+        other.card and member.card and (other.card.rank == member.card.rank or other.card.suit == member.card.suit)
+    )
+
+
 def _misread_of(other: Visit, member: Visit) -> bool:
-    """Whether it has the member's rank or suit, and was on its spot as that came or went, but never at rest there."""
-    alike = other.card and member.card and (other.card.rank == member.card.rank or other.card.suit == member.card.suit)
+    """Whether it is like the member, and was on its spot as that came or went, but never at rest there."""
     in_passing = other.seen_for < tuning.SETTLING and other.time_with(member) > -tuning.GLIMPSE
-    return bool(alike) and in_passing and any(stay.place.overlaps(member.place) for stay in other.stays)
+    return _alike(other, member) and in_passing and any(stay.place.overlaps(member.place) for stay in other.stays)
+
+
+def _half_covered(other: Visit, member: Visit, claim: Claim) -> bool:
+    """Whether it is a corner like the member's that has shown in its stead, since a later card was laid on that."""
+    if other.whole or not _alike(other, member) or other.time_with(member) > tuning.DROPOUT:
+        return False
+    on_top = (later for later in claim.members if member.first < later.first <= other.first and later.whole)
+    return other.place.overlaps(member.place) and any(later.place.overlaps(member.place) for later in on_top)
 
 
 def _in_the_row(other: Visit, claim: Claim, evidence: Evidence) -> Iterator[Term]:
@@ -162,7 +178,7 @@ def _as_fifth(other: Visit, members: Visits, evidence: Evidence) -> float:
     return min(cost, any_card) if may_be_a_joker else cost
 
 
-def _as_earlier(visits: list[Visit], claim: Claim) -> Iterator[Term]:
+def _as_earlier(visits: list[Visit], claim: Claim, evidence: Evidence) -> Iterator[Term]:
     """Explanations of all the cards before a story at once: they were no part of it."""
     opening, latest = claim.opening, visits[-1]
     paces = max(opening.first - latest.first, tuning.NOISE) / max(claim.pace, tuning.BEAT)
@@ -172,5 +188,6 @@ def _as_earlier(visits: list[Visit], claim: Claim) -> Iterator[Term]:
     swept_up = len(visits) > 1 and lay_together(visits[-2:]) and max(v.last for v in visits) < opening.first
     if in_a_row or (swept_up and not latest.in_view and any(visit.card for visit in visits)):
         yield "cleared away", tuning.CLEARED
-    if opening.card and opening.card == visits[0].card:
+    fifths = (visit for visit in evidence.visits if visit.role is Role.FIFTH and visit is not opening)
+    if opening.card and any(opening.card == start.card for start in (visits[0], *fifths)):
         yield "begun again", tuning.BEGUN_AGAIN

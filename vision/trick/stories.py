@@ -89,10 +89,13 @@ def tell(evidence: Evidence, answered: Story | None, backwards: bool) -> list[St
 
 
 def _choices(shown: Sequence[Visit], glimpses: Sequence[Visit]) -> Iterator[Visits]:
-    """Up to four visits, in order of arrival. Scenery alone begins no trick, and a doubtful card only completes one."""
+    """Up to four visits, in order of arrival. Scenery alone begins no trick, and a doubtful card only completes one.
+
+    Four cards that lie there from the start are a trick, but not once another has been answered beside them.
+    """
     for count in range(1, 5):
         for members in combinations(shown, count):
-            if count == 4 or not all(member.scenery for member in members):
+            if not all(member.scenery and (count < 4 or member.left_over) for member in members):
                 yield members
             for glimpse in glimpses if count == 3 else ():
                 yield tuple(sorted((*members, glimpse), key=lambda visit: visit.first))
@@ -142,11 +145,15 @@ def _pace(members: Visits, cast: Visits, evidence: Evidence) -> tuple[float, flo
     """The pace and its cost. A member that is shown again takes its turn like any other card."""
     began, ended = members[0].first, members[-1].first
     if len(members) == 1:
-        turns = [visit.first for visit in evidence.visits if visit.shown and visit.first < began][-3:]
-        return rhythm([later - earlier for earlier, later in pairwise(turns)])[0], 0.0
+        starts = [visit.first for visit in evidence.visits if visit.shown and visit.first < began][-3:]
+        return rhythm([later - earlier for earlier, later in pairwise(starts)])[0], 0.0
     cards = {member.card for member in cast} - {None}
-    turns = [v.first for v in evidence.visits if v in members or (v.card in cards and began < v.first < ended)]
-    return rhythm([later - earlier for earlier, later in pairwise(turns)])
+    turns = [v for v in evidence.visits if v in members or (v.card in cards and began < v.first < ended)]
+    times = [turn.first for turn in turns]
+    for at in range(1, len(turns) - 1):
+        if turns[at].card and not turns[at].shown:  # The glimpse may have come at any moment of its turn.
+            times[at] = (times[at - 1] + times[at + 1]) / 2
+    return rhythm([later - earlier for earlier, later in pairwise(times)])
 
 
 def _in_turn(members: Visits, row: Visits | None, evidence: Evidence, backwards: bool) -> Iterator[Story]:
@@ -223,10 +230,10 @@ def _row_story(row: Visits, leftwards: bool, terms: list[Term], evidence: Eviden
 
 
 def _corrections(answered: Story, shown: Sequence[Visit], evidence: Evidence) -> Iterator[Story]:
-    """The answered row as it lies now, with other cards in the places of those that have gone."""
+    """The answered row as it lies now, with other cards in its places for those that have gone."""
     kept = tuple(member for member in answered.members if member.in_view)
-    gaps = [member.place for member in answered.members if not member.in_view]
-    fresh = [visit for visit in shown if visit.in_view and visit.card and any(map(visit.place.overlaps, gaps))]
+    places = [stay.place for member in answered.members for stay in member.rests]
+    fresh = [visit for visit in shown if visit.in_view and visit.card and any(map(visit.place.overlaps, places))]
     for new in combinations(fresh, 4 - len(kept)) if len(kept) >= 2 else ():
         if not _repeats_a_card((*kept, *new)) and (row := as_row((*kept, *new))):
             yield _row_story(row, bool(answered.leftwards), [("replaced", tuning.REPLACED * len(new))], evidence)

@@ -1,10 +1,10 @@
 """Matches each view's sightings to visits, with one cost and one gate."""
 
-import math
 from collections.abc import Sequence
 
 from fifthcard.vision.recognition.sightings import SeenCard, View
 from fifthcard.vision.trick import tuning
+from fifthcard.vision.trick.matching import match_cost
 from fifthcard.vision.trick.visits import Role, Visit
 
 _LONGEST_STEP = 0.07  # Seconds that one sighting can stand for, so that a name always takes two.
@@ -45,15 +45,10 @@ class Tracker:
                 overlaid = any(top.card and top.whole and top.overlaps(seen) for top in view.cards if top is not seen)
                 visit.clear += step if seen.whole and not overlaid else 0
                 visit.companions.update(self._matches)
-            if seen.unchanged and not (seen.card or visit.scenery) and time - visit.first < tuning.GLIMPSE:
-                visit.scenery = seen  # It first showed while a passing card still covered a part of it.
             visit.add(time, step, seen)
             if visit.ambiguous and view.v_rank and not visit.read:
                 visit.settle_v(view.v_rank)
-            if visit.scenery and visit.first > self._began + tuning.OPENING and self._came_in(visit, seen):
-                visit.scenery = None
-            if visit.scenery and self._picked_up(visit, visit.scenery):
-                visit.scenery, visit.first = None, visit.stay.since
+            self._review_scenery(time, visit, seen)
         self.visits.sort(key=lambda visit: visit.first)
         for visit in [visit for visit in self.visits if visit.in_view and time - visit.last > tuning.DROPOUT]:
             visit.depart()
@@ -66,8 +61,11 @@ class Tracker:
 
     def arriving(self, time: float, known: Sequence[Visit]) -> bool:
         """Whether another card, or what may prove to be one, has only just appeared."""
-        others = (visit for visit in self._matches if visit.last == time and visit not in known and not visit.scenery)
-        return any(other.duration < (tuning.BEAT if other.shown else tuning.PATIENCE) for other in others)
+        if time > self._time:  # The source has ended.
+            return False
+        present = (visit for visit in self.visits if visit.last == time or (visit.in_view and visit.solid))
+        others = (visit for visit in present if visit not in known and not visit.scenery)
+        return any(self._time - other.first < (tuning.BEAT if other.shown else tuning.PATIENCE) for other in others)
 
     def unseen(self, time: float, before: Visit | None) -> Visit:
         """Add a visit for a card that the camera missed."""
@@ -90,7 +88,7 @@ class Tracker:
             (cost, number, at)
             for at, visit in enumerate(self.visits)
             for number, seen in enumerate(sightings)
-            if (cost := self._cost(time, visit, seen)) < tuning.MATCH_GATE
+            if (cost := match_cost(time, visit, seen, self.visits)) < tuning.MATCH_GATE
         ]
         matches, unmatched = dict[Visit, SeenCard](), dict(enumerate(sightings))
         for _, number, at in sorted(costs):
@@ -107,58 +105,14 @@ class Tracker:
             matches[visit] = seen
         return matches
 
-    def _cost(self, time: float, visit: Visit, seen: SeenCard) -> float:
-        """How unlike a visit the sighting is: in name, in place, and in the time since that was last seen."""
-        if seen.card and visit.read and seen.card != visit.read:
-            return math.inf
-        if seen.card and not seen.unchanged and _is_clutter(visit):
-            return math.inf
-        if seen.card and seen.card == visit.read and self._still_on_the_table(time, visit):
-            return min(seen.distance(visit.seen), 1.0)
-        if seen.card and seen.card == visit.read and self._uncovered(time, visit, seen):
-            return seen.shift(visit.place)
-        distance = seen.shift(visit.seen)
-        if tuning.MATCH_DISTANCE * distance >= tuning.MATCH_GATE:
-            return math.inf
-        went_from_rest = visit.stay.restful and visit.seen.shift(visit.place) <= tuning.ON_ITS_SPOT
-        on_its_spot = went_from_rest and distance <= tuning.ON_ITS_SPOT
-        absence = time - visit.last
-        if on_its_spot and self._was_covered(time, visit):
-            absence = min(absence, tuning.GLIMPSE)
-        # One card may have been laid on the other, and an unreadable card must keep its own slot.
-        unsure_for = time - (visit.last_sure if visit.read else visit.first)
-        established = (visit.certain and visit.stay.restful) or visit.presented
-        changed = bool(seen.card) != bool(visit.read) and established and unsure_for > tuning.GLIMPSE
-        suspect = changed and not (on_its_spot and self._lies_among_others(visit))
-        cost = tuning.MATCH_DISTANCE * distance + tuning.MATCH_ABSENCE * absence + tuning.MATCH_CHANGE * suspect
-        return cost - math.log(visit.likeness(seen)) if cost < tuning.MATCH_GATE else cost
-
-    def _stayed(self, visit: Visit) -> list[Visit]:
-        """The other cards that were there when this one was last seen, and still are."""
-        others = (other for other in self.visits if other.in_view and other.shown and other is not visit)
-        return [other for other in others if other.first <= visit.last + tuning.DEALING]
-
-    def _was_covered(self, time: float, visit: Visit) -> bool:
-        if not (visit.read or visit.scenery):
-            return time - visit.last < tuning.DROPOUT or self._lies_among_others(visit)
-        witnesses = (other for other in self._stayed(visit) if not other.scenery)
-        return time - visit.last < tuning.COVERED or visit.scenery is not None or any(witnesses)
-
-    def _uncovered(self, time: float, visit: Visit, seen: SeenCard) -> bool:
-        """Whether it is back on its spot, as the card goes that was laid on it there."""
-        if not visit.stay.restful or seen.shift(visit.place) > tuning.STILL:
-            return False
-        laid = (other for other in self.visits if other.shown and visit.first < other.first <= visit.stay.until)
-        return any(other.place.overlaps(visit.place) and time - other.last < tuning.DEALING for other in laid)
-
-    def _still_on_the_table(self, time: float, visit: Visit) -> bool:
-        """A deck holds each card once, so that a card just lost among others is the same wherever it turns up."""
-        absence = time - visit.last
-        return absence <= tuning.DROPOUT or (absence < tuning.MOVED_UNSEEN and self._lies_among_others(visit))
-
-    def _lies_among_others(self, visit: Visit) -> bool:
-        peers = (other for other in self._stayed(visit) if other.role is visit.role and not other.scenery)
-        return any(other.first < visit.last and not other.seen.overlaps(visit.place) for other in peers)
+    def _review_scenery(self, time: float, visit: Visit, seen: SeenCard) -> None:
+        """Decide, after a sighting, whether the visit is part of the room."""
+        if seen.unchanged and not (seen.card or visit.scenery) and time - visit.first < tuning.GLIMPSE:
+            visit.scenery = seen  # It first showed while a passing card still covered a part of it.
+        if visit.scenery and visit.first > (self._began or 0) + tuning.OPENING and self._came_in(visit, seen):
+            visit.scenery = None
+        if visit.scenery and self._picked_up(visit, visit.scenery):
+            visit.scenery, visit.first = None, visit.stay.since
 
     def _came_in(self, visit: Visit, seen: SeenCard) -> bool:
         """Whether a card moves as soon as it is seen. A pale one can pass for the pale wall that was there before."""
@@ -190,8 +144,3 @@ class Tracker:
         for visit in alike[: -tuning.REMEMBERED]:
             visit.neighbours, visit.companions = {}, set()
             self.visits.remove(visit)
-
-
-def _is_clutter(visit: Visit) -> bool:
-    """Whether it has long been part of the room without ever being clearly a card."""
-    return visit.scenery is not None and not visit.certain and visit.duration > tuning.PATIENCE

@@ -70,14 +70,13 @@ REFILL_UNASKED = 1.5  # It was shown again before the fourth card.
 UNEXPLAINED_CARD = 7.0
 EARLIER = 2.6  # For all the cards before a break together. Talk is a little likelier than an abandoned trick.
 CLEARED = 1.5  # For earlier cards that were cleared away together, or are no part of a row.
-BREAK, NO_BREAK = (
-    2.0,
-    1.2,
-)  # Paces, of at least a BEAT. Between the two, the cost goes from EARLIER to UNEXPLAINED_CARD.
+BREAK = 2.0  # Paces, of at least a BEAT, before a story, from which the cards before it cost EARLIER.
+NO_BREAK = 1.2  # Paces, up to which they cost UNEXPLAINED_CARD.
 SHOWN_AGAIN = 2.0
 BEGUN_AGAIN = 1.0  # The story opens with the card that the earlier ones opened with.
 APART = 1.5
 TAKEN_BACK = 1.0
+MISREAD_UNDER = 2.0  # The corner of a member in a pile, of which too little shows to be read rightly.
 FIFTH = 0.5  # Added to the surprise that it is the story's hidden card.
 FIFTH_REMOVED = 5.0  # The most for one of five that was taken from the row.
 FLEETING = 60.0  # Cost per square of the paces for which it was seen.

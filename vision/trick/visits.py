@@ -49,6 +49,7 @@ class Visit:
         stay: Where it last rested or, if it never has, where it is. ``place`` is that stay's.
         seen: Its latest sighting anywhere.
         scenery: Where it has lain since before the trick, if it has not been picked up.
+        left_over: It became scenery by lying there while another trick was answered.
         uncovering: The seconds for which more and more of it came to light, in place or from under another card.
         from_under: It first showed from under another card.
         turned: It was turned face up where it lay.
@@ -72,7 +73,7 @@ class Visit:
         self._longest = self.stay
         self._in_full = seen if seen.whole else None
         self.in_view = True
-        self.solid = self.whole = self.carried = self.turned = self.ambiguous = False
+        self.solid = self.whole = self.carried = self.turned = self.ambiguous = self.left_over = False
         self.uncovering = self.clear = self.seen_for = self.faint_for = self._joker_for = 0.0
         self.companions: set[Visit] = set()
         self._traded: tuple[Visit, complex] | None = None

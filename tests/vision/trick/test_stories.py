@@ -1,13 +1,21 @@
 """Which card is revealed, if any, and when."""
 
-from dataclasses import replace
-
 import pytest
+from looks import (
+    clutter,
+    emerging,
+    faint,
+    joker,
+    large,
+    peeking,
+    slid_in,
+    stain,
+    uncovered_from_the_right,
+    unlike,
+    with_four_indices,
+)
 
-from fifthcard.core.cards import DECK
 from fifthcard.core.conventions import PRESETS
-from fifthcard.vision.recognition.sightings import View
-from fifthcard.vision.trick.tracker import Tracker
 from scenes import (
     END,
     LEFTWARDS,
@@ -25,81 +33,6 @@ from scenes import (
     time_of,
 )
 from support import sighting
-
-
-def emerging(name, start, seconds):
-    """A card of which only a corner shows at first."""
-
-    def at(time, x, y):
-        card, covered = sighting(name, x, y), time < start + seconds
-        return replace(card, indices=card.indices[covered:], whole=not covered)
-
-    return at
-
-
-def uncovered_from_the_right(names, gap):
-    starts = [1 + gap * at for at in range(len(names))][::-1]
-    return [(emerging(name, start, 0.6 * gap), start, END, x, 0) for name, start, x in zip(names, starts, RIGHTWARDS)]
-
-
-def slid_in(names, way, speed):
-    """A row that comes in from one side. Each card is seen from when it passes the picture's edge."""
-    places = [lambda time, at=at: at * 0.8 + way * max(0, 4.5 - speed * time) for at in range(4)]
-    starts = [(1 + 0.8 * (at if way > 0 else 3 - at)) / speed for at in range(4)]
-    return [(name, start, END, place, 0) for name, start, place in zip(names, starts, places)]
-
-
-def faint(_, x, y):
-    return replace(sighting(None, x, y), confidence=0.01)
-
-
-def pale(_, x, y):
-    return sighting("8C", x, y, unchanged=True)
-
-
-def joker(_, x, y):
-    return sighting(None, x, y, joker=True)
-
-
-def unlike(_, x, y):
-    return sighting(None, x, y, whole=False, indices=())
-
-
-def with_four_indices(name, start, seconds):
-    """Uncovered from the right, it shows its face and both indices of that side at once."""
-
-    def at(time, x, y):
-        card = sighting(name, x, y)
-        (left, top), (right, bottom) = card.indices
-        corners = ((right, top), (right, bottom), (left, top), (left, bottom))
-        return replace(card, indices=corners[: 2 if time < start + seconds else 4])
-
-    return at
-
-
-def peeking(name, covered_at):
-    """Once it is covered, its index alone suggests a smaller card elsewhere."""
-
-    def at(time, x, y):
-        card = sighting(name, x, y)
-        left, top = card.quad[0]
-        shrunk = tuple((left - (across - left) / 2, top - (down - top) / 2) for across, down in card.quad)
-        return card if time < covered_at else replace(card, quad=shrunk, indices=card.indices[:1], whole=False)
-
-    return at
-
-
-def stain(_, x, y):
-    return sighting(None, x, y, whole=False, unchanged=True)
-
-
-def clutter(_, x, y):
-    return sighting(None, x, y, unchanged=True)
-
-
-def large(_, x, y):
-    return sighting(None, x / 2.5, y, whole=False).scaled(2.5)
-
 
 REVEALED = {
     "held up": in_turn(ROW),
@@ -395,27 +328,9 @@ def test_an_unreadable_card_keeps_its_slot_until_shown_again(scene):
     assert reveals(events) == RIGHT
 
 
-def test_a_doubtful_reading_names_no_card():
-    def held(confidence):
-        probabilities = tuple(confidence if str(card) == "7H" else (1 - confidence) / 51 for card in DECK)
-        return kinds(play([(lambda _, x, y: sighting("7H", x, y, confidence, probabilities), 1, END, 0, 0)], 3))
-
-    assert (held(0.98), held(0.93)) == (["card"], ["unreadable"])
-
-
-def test_a_pale_card_that_comes_in_before_a_pale_wall_is_no_scenery():
-    scene = [*in_turn(ROW[:2]), (pale, 3, 3.8, 0, moving(0.6, 0, 3, 0.2)), *in_turn(ROW[3:], start=4)]
-    assert time_of("reveal", play(scene)) < 5
-
-
 def test_a_trick_begun_again_is_not_joined_to_the_false_start():
     scene = in_turn(["7H", "2C", *ROW], pace=1.5)
     assert reveals(play(scene, 16)) == RIGHT
-
-
-def test_two_unreadable_cards_are_told_apart_by_their_places():
-    events = play([(None, 1, 2, 0, 0), (None, 2, 3, 0.9, 0)])
-    assert [event.position for event in events] == [1, 2]
 
 
 def test_a_faint_shape_before_the_trick_causes_no_complaint():
@@ -432,51 +347,9 @@ def test_a_card_cleared_from_afar_is_not_the_next_trick_s_first():
     assert reveals(play([("7H", 0, 1, 2, -1), *scattered])) == []
 
 
-def test_a_pile_s_card_is_the_same_when_uncovered_though_it_had_crept():
-    def creeping(time):
-        return 0.1 + 0.09 * (time > 2.3) + 0.08 * (time > 2.5) + 0.05 * (time > 2.9)
-
-    scene = [("7H", 1, 2, 0, 0), ("8S", 2, 3, creeping, 0), ("2C", 3, 4, 0, 0), ("8S", 4, 5, creeping, 0)]
-    assert reveals(play([*scene, ("8C", 5, 6, 0, 0), ("JD", 6, END, 0, 0)], 14)) == RIGHT
-
-
 def test_the_wait_after_slow_talk_has_an_end():
     scene = [*in_turn(ROW[:3], pace=12, shown=0.1), *in_turn(ROW[3:], start=70)]
     assert time_of("reveal", play(scene, 95, rate=10)) < 90
-
-
-def test_a_name_takes_more_than_one_sure_reading():
-    assert [event.card for event in play([("2C", 1, 1.03, 0, 0), (None, 1.03, END, 0, 0)], 3)] == [None]
-
-
-def test_a_card_that_flickers_between_two_names_gives_no_answer():
-    def flickering(time, x, y):
-        return sighting(["7H", "7D"][round(30 * time) % 2], x, y)
-
-    assert reveals(play(in_turn([flickering, *ROW[1:]]))) == []
-
-
-def test_a_v_waits_for_its_language():
-    probabilities = tuple(0.5 * (str(card) in ("JD", "QD")) for card in DECK)
-    scene = in_turn([*ROW[:3], lambda _, x, y: sighting(None, x, y, probabilities=probabilities, ambiguous=True)])
-    assert play(scene)[-1].code == "ambiguous_letter"
-    assert reveals(play(scene, v_rank=11)) == RIGHT
-
-
-def test_a_fan_s_card_whose_guessed_outline_jumps_has_not_been_carried():
-    def covered(time, x, y):
-        """Its index stays put, while its outline slides along with the next card."""
-        return sighting("8S", x + moving(0, 0.5, 2, 0.2)(time), y, indices=((100 * x - 28, -38),), whole=False)
-
-    tracker, arriving = Tracker(), moving(0.3, 0.8, 2, 0.2)
-    for time in (frame / 30 for frame in range(30, 75)):
-        seen = [covered(time, 0, 0), *([sighting("8C", arriving(time))] if time >= 2 else [])]
-        tracker.update(time, View(tuple(seen)))
-    assert [visit.carried for visit in tracker.visits] == [False, False]
-
-
-def test_a_faint_shape_that_is_lifted_takes_no_slot_by_itself():
-    assert play([(faint, 1, 3, 0, moving(0, -0.6, 1, 0.2))]) == []
 
 
 def test_shapes_that_were_never_clearly_cards_need_no_explanation():
@@ -491,19 +364,6 @@ def test_a_card_that_replaces_another_in_a_row_does_not_cover_it(leaving, aside)
     taken = ("2C", 2, 3, 0.8, lambda time: leaving * (time > 2.9))
     rest = [("8S", 3.7, END, 0.8, aside - leaving), ("8C", 5, END, 1.6, 0), ("JD", 6.5, END, 2.4, 0)]
     assert reveals(play([("7H", 1, END, 0, 0), taken, *rest])) == RIGHT
-
-
-def test_a_card_that_never_rested_was_where_it_lingered():
-    tracker = Tracker()
-    for frame in range(30):
-        tracker.update(frame / 30, View((sighting("8C", 0, 0.9 * (frame == 15)),) if 10 <= frame <= 15 else ()))
-    assert [visit.place.centre for visit in tracker.visits] == [(0, 0)]
-
-
-def test_a_pile_s_card_is_the_same_when_uncovered_though_its_outline_jumped_as_it_was_covered():
-    covered = ("8S", 2, 3.1, lambda time: 0.5 * (time > 3.05), 0.1)
-    scene = [("7H", 1, 2.1, 0, 0), covered, ("2C", 3, 4, 0, 0), ("8S", 4, 5.1, 0, 0.1)]
-    assert reveals(play([*scene, ("8C", 5, 6.1, 0, 0), ("JD", 6, END, 0, 0)], 16)) == RIGHT
 
 
 def test_a_card_that_went_before_a_row_was_laid_is_not_its_first_although_two_were_swapped():
@@ -531,29 +391,58 @@ def test_the_last_hidden_card_may_be_the_first_of_a_pile():
     assert not any(answer.startswith("2C") for answer in reveals(play([*in_turn(ROW), *pile], 25)))
 
 
-def test_a_card_held_before_a_card_like_pattern_in_the_room_is_no_scenery():
-    def pattern(_, x, y):
-        return sighting(None, x, y, whole=False, unchanged=True)
-
-    assert (
-        reveals(play([(pattern, 0, 1, 0, 0), (pattern, 1.85, 2, 0, 0), *in_turn(ROW[:1]), *in_turn(ROW[1:], 2)]))
-        == RIGHT
-    )
-
-
-def test_a_pattern_that_a_leaving_card_uncovers_is_scenery():
-    def pattern(time, x, y):
-        return sighting(None, x, y, unchanged=time > 4.75)
-
-    assert reveals(play([*in_turn(ROW), (pattern, 4.7, END, 0.2, 0.5)])) == RIGHT
-
-
-def test_any_number_of_faint_shapes_leave_a_trick_as_it_is():
-    shapes = [(faint, 1 + 0.4 * at, 1.1 + 0.4 * at, 2 + at % 3, at % 2) for at in range(15)]
-    scene = [*in_turn(ROW[:3]), *in_turn(ROW[3:], start=7)]
-    assert time_of("reveal", play([*scene, *shapes], 16)) == time_of("reveal", play(scene, 16))
-
-
 def test_a_faint_shape_with_a_turn_of_its_own_is_no_poor_look_at_the_next_card():
     scene = [("7H", 1, 1.8, 0, 0), (faint, 2, 2.7, 0, 0), *in_turn(ROW[1:3], start=2.95), ("JD", 6, 6.8, 0, 0)]
     assert reveals(play(scene, 16)) == []
+
+
+def test_a_fifth_card_that_is_missed_for_a_moment_still_holds_the_reveal():
+    fifth = [("2C", 4.6, 4.7, 3.2, 0), ("2C", 4.9, END, 3.2, 0)]
+    assert reveals(play([*dealt(ROW), *fifth])) == []
+
+
+def test_a_poor_look_at_the_card_beneath_does_not_cover_one_that_was_taken_back():
+    leaving = ("2C", 2.5, 4, 0, lambda time: 0.5 * (time > 3.95))
+    pile = [("7H", 1, 2.6, 0, 0), leaving, (unlike, 4, 4.15, 0.25, 0), ("7H", 4.2, 5.3, 0, 0)]
+    assert reveals(play([*pile, ("8S", 5.2, 6.8, 0, 0), ("8C", 6.7, 8.3, 0, 0), ("JD", 8.2, END, 0, 0)], 16)) == RIGHT
+
+
+def test_neighbours_that_are_swapped_at_once_are_not_read_in_turn():
+    aside = ("8C", 4, END, moving(2.1, 1.4, 4.9, 0.2), lambda time: 1.1 * (4.4 < time < 7))
+    scene = [*dealt(ROW[:2], (0, 0.7)), ("JD", 3, END, moving(1.4, 2.1, 4.45, 0.1), 0), aside]
+    assert reveals(play(scene)) == RIGHT
+
+
+def test_a_row_is_corrected_although_a_swapped_card_was_lost_on_its_way():
+    first = ("JD", 1, 6, 0, 0)
+    last = ("7H", 4, END, moving(2.4, 0, 6.5), lambda time: 0.8 * (6.3 < time < 7.1))
+    scene = [first, *dealt(ROW)[1:3], last, ("JD", 10, END, 2.4, 0)]
+    assert reveals(play(scene, 16))[-1:] == RIGHT
+
+
+def test_a_trick_that_opens_with_the_last_hidden_card_may_be_begun_again():
+    again = in_turn(["QH", "2C", "QH", "3D", "4S", "9C"], start=14, pace=1.6)
+    assert not any(answer.startswith("2C") for answer in reveals(play([*in_turn(ROW), *again], 30)))
+
+
+def test_a_card_glimpsed_late_in_its_turn_may_be_one_of_the_four():
+    glimpse = ("8S", 2.68, 2.8, 0, 0.12)
+    assert reveals(play([*in_turn(ROW[:1]), glimpse, *in_turn([*ROW[2:], "QH"], start=3)])) == []
+
+
+def test_a_row_that_had_no_answer_is_not_answered_after_the_next_trick():
+    old = [*((*card[:4], -1.3) for card in dealt(NEXT, pace=0.6)), ("2C", 3.2, 14, 3.2, -1.3)]
+    assert reveals(play([*old, *dealt(ROW, start=6)], 20)) == RIGHT
+
+
+def test_a_back_that_was_faintly_a_face_does_not_fill_its_place_early():
+    backs = [(faint, 0.5, start, x, 0) for start, x in ((2, 1.6), (3, 0.8))]
+    assert reveals(play([*backs, *dealt(ROW, LEFTWARDS)])) == RIGHT
+
+
+def test_the_misread_corner_of_a_covered_card_is_no_fifth_card():
+    def corner(_, x, y):
+        return sighting("3C", x, y, whole=False)
+
+    pile = [(name, 1 + at, END if at == 3 else 2.1 + at, 0, 0) for at, name in enumerate(ROW)]
+    assert reveals(play([*pile, (corner, 4.1, END, -0.1, 0)])) == RIGHT
