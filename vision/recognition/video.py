@@ -60,8 +60,8 @@ class VideoRecogniser:
         self._recent = [(then, earlier) for then, earlier in self._recent if time - then < _NAMING] or self._recent[-1:]
         if all(names - earlier for _, earlier in self._recent) and names:
             self._naming_until = time + _NAMING
-        # A card that has just vanished may have been missed. If another took its place, either may be a misreading.
-        self._contested = any(earlier - names for _, earlier in self._recent)
+        # Where one name has just given way to another, either may be a misreading, however sure.
+        self._contested = any(any(names - earlier) and any(earlier - names) for _, earlier in self._recent)
         self._recent.append((time, names))
 
     def _recognise(self, frame: Frame, naming: bool) -> View:

@@ -6,12 +6,14 @@ import pytest
 
 import fifthcard
 from fifthcard.core.cards import Card
+from fifthcard.core.conventions import PRESETS
 from fifthcard.datasets.rendering.art import Art
 from fifthcard.datasets.rendering.others import random_back
 from fifthcard.vision.drawing.card_pictures import CardPictures
 from fifthcard.vision.drawing.in_place import InPlace
 from fifthcard.vision.drawing.overlay import Overlay, draw_reading
 from fifthcard.vision.media.arrays import between_centres, placement, project
+from fifthcard.vision.pipeline import Pipeline
 from fifthcard.vision.recognition.sightings import SeenCard, View
 from stagecraft import (
     BACK,
@@ -175,3 +177,19 @@ def test_the_corners_hold_under_a_shaking_camera(seed):
         errors.append(in_place.quad - project(shake, canvas.cards[-1].quad))
     assert np.linalg.norm(errors, axis=2).max() < 0.02 * TALL
     assert np.linalg.norm(np.diff(errors, axis=0), axis=2).mean() < 0.5
+
+
+@pytest.mark.parametrize("there", [True, False], ids=["found", "none"])
+def test_a_back_that_the_view_lacks_is_sought_and_if_there_is_none_only_once(there):
+    filmed, searches = WITH_THE_FIFTH.pixels, []
+    reading = fifthcard.read(filmed)
+
+    def search(pixels):
+        searches.append(pixels)
+        return Pipeline(PRESETS["acm"]).backs_in(pixels) if there else ()
+
+    overlay = Overlay("acm", clean=True, search=search)
+    for number in range(20):
+        overlay.draw(drawn := filmed.copy(), number / 12, View(reading.seen), SOLVED)
+    assert lies_at(hidden_card_in(drawn), FIFTH_PLACE) == there
+    assert there or len(searches) == 1
