@@ -1,5 +1,6 @@
 """The command line's entry point, and the one place where errors become one-line messages."""
 
+import gc
 import io
 import os
 import sys
@@ -54,7 +55,9 @@ def main() -> None:
     warnings.filterwarnings("ignore", module=r"PIL\.")  # About odd metadata, in pictures that open all the same.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.exit(run())
+    status = run()
+    gc.freeze()  # Spares the search for garbage as Python ends, which takes as long as watching a second of video.
+    sys.exit(status)
 
 
 if __name__ == "__main__":

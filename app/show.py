@@ -27,7 +27,7 @@ from fifthcard.vision.trick.events import Event
 from fifthcard.window import Window, why_no_window
 
 _PROGRESS = "{percentage:3.0f}% |{bar}| {n:.0f} of {total:.0f} s, {remaining} left"
-_STEPS_AHEAD = 3  # How far recognition may run ahead of encoding.
+_STEPS_AHEAD = 2  # How far recognition may run ahead of encoding.
 
 
 @dataclass(frozen=True)

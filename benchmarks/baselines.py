@@ -12,6 +12,7 @@ from av.video.frame import PictureType
 from av.video.reformatter import VideoReformatter
 
 from fifthcard.vision.media.arrays import Image
+from fifthcard.vision.media.parallel import CORES
 from fifthcard.vision.media.writer import ENCODER_OPTIONS
 from fifthcard.vision.recognition.networks import open_session
 from fifthcard.vision.recognition.offline import prepare_ultralytics
@@ -50,7 +51,8 @@ class Stock:
 def decode(path: Path) -> int:
     """Every frame to BGR; returns their number."""
     with av.open(str(path)) as file:
-        file.streams.video[0].codec_context.thread_type, converter = "AUTO", VideoReformatter()
+        decoder, converter = file.streams.video[0].codec_context, VideoReformatter()
+        decoder.thread_type, decoder.thread_count = "AUTO", CORES
         return sum(1 for frame in file.decode(video=0) if converter.reformat(frame, format="bgr24").to_ndarray().size)
 
 
@@ -63,6 +65,7 @@ def transcode(path: Path, target: Path) -> None:
             "libx264", video.average_rate, ENCODER_OPTIONS, width=decoder.width, height=decoder.height
         )
         decoder.thread_type = stream.codec_context.thread_type = "AUTO"
+        decoder.thread_count = CORES
         stream.codec_context.time_base = video.time_base
         for frame in file.decode(video):
             frame.pict_type = PictureType.NONE

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from fifthcard.vision.drawing.lighting import light_on
-from fifthcard.vision.drawing.turning import TURN, draw_flat, draw_turning
+from fifthcard.vision.drawing.sprites import Placed
+from fifthcard.vision.drawing.turning import TURN, draw_flat, draw_turning, laid_flat
 from fifthcard.vision.media.arrays import Floats, Image, project
 from fifthcard.vision.recognition.edges import fitted
 from fifthcard.vision.recognition.occlusion import Appearance, fingers_on, reaching_in, without_fingers
@@ -53,6 +54,7 @@ class InPlace:
         self._table: Image = template
         self._glance: Image = template
         self._drawn: tuple[Image, Image] | None = None
+        self._placed: Placed | None = None
         self._turned_at = time
 
     @property
@@ -73,15 +75,18 @@ class InPlace:
             return
         progress = (time - self._turned_at) / TURN
         if not self._looks_the_same(pixels):
-            self._drawn = self._fit(pixels, view)
+            self._drawn, self._placed = self._fit(pixels, view), None
             self._glance = _GLANCE.cut(pixels, self.quad)
         if self._drawn is None:
             return
         self._seen_at, (face, uncovered) = time, self._drawn
         if progress < 1:
             self._draw_turn(pixels, face, progress)
-        else:
-            draw_flat(pixels, uncovered, self.quad, smear=_SHUTTER * complex(*self._tracker.motion.mean(0)))
+            return
+        smear = _SHUTTER * complex(*self._tracker.motion.mean(0))
+        self._placed = self._placed or laid_flat(pixels, uncovered, self.quad, smear=smear)
+        if self._placed:
+            self._placed.stamp(pixels)
 
     def _looks_the_same(self, pixels: Image) -> bool:
         if self._drawn is None or self._tracker.motion.any():

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import lru_cache
 
+import numpy as np
+
 from fifthcard.core.cards import Card
 from fifthcard.vision.drawing.card_pictures import CardPictures
 from fifthcard.vision.drawing.outlines import draw_cards, draw_outline, unit_of
@@ -68,10 +70,7 @@ class Overlay:
         if board.public_since is None:
             board = replace(board, verdict=None, message=None if self._on_cue else board.message)
         if view is not self._view and (not self._clean or board.likely or board.hidden or self._reveal.stage.is_up):
-            # A card that was carried over from the last view has not moved.
-            known = dict(zip(map(id, self._view.cards if self._view else ()), self._cards))
-            self._view, self._rooms = view, {}
-            self._cards = [known.get(id(card)) or fitted(pixels, card) for card in view.cards]
+            self._view, self._cards, self._rooms = view, self._fitted_cards(pixels, view), {}
         self._reveal.draw_in_place(pixels, time, view, board)
         taken: tuple[Box, ...] = ()
         if not self._clean:
@@ -90,6 +89,19 @@ class Overlay:
         elif board.verdict and not self._clean:
             caption, ink = f"Shown instead: {board.verdict.card}", AMBER
         self._reveal.stage.draw(pixels, self._room(pixels, view, taken), caption, ink)
+
+    def _fitted_cards(self, pixels: Image, view: View) -> list[SeenCard]:
+        """Fitting is slow, so a card that was carried over from the last view keeps its correction."""
+        earlier = zip(self._view.cards if self._view else (), self._cards)
+        corrections = {
+            card.probabilities: np.subtract(fit.quad, card.quad) for card, fit in earlier if card.probabilities
+        }
+        return [
+            card.moved_to((corrections[card.probabilities] + card.quad).tolist())
+            if card.probabilities in corrections
+            else fitted(pixels, card)
+            for card in view.cards
+        ]
 
     def _panels(self, pixels: Image, board: Board) -> list[tuple[str, Sprite, Point]]:
         """Each one's name and picture, and the point that it keeps near."""

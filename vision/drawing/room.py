@@ -28,10 +28,13 @@ class Box(NamedTuple):
     height: float
 
     @property
+    def edges(self) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom."""
+        return self.x - self.width / 2, self.y - self.height / 2, self.x + self.width / 2, self.y + self.height / 2
+
+    @property
     def corners(self) -> Floats:
-        return rectangle(
-            self.x - self.width / 2, self.y - self.height / 2, self.x + self.width / 2, self.y + self.height / 2
-        )
+        return rectangle(*self.edges)
 
 
 class Room:
@@ -40,6 +43,7 @@ class Room:
     def __init__(self, pixels: Image, cards: Sequence[Quad], panels: Sequence[Box]) -> None:
         height, width = pixels.shape[:2]
         self._cards, self._cell = [np.array(quad) for quad in cards], max(width, height) / _CELLS
+        self._bounds = [(*map(min, zip(*quad)), *map(max, zip(*quad))) for quad in cards]
         rows, columns = math.ceil(height / self._cell), math.ceil(width / self._cell)
         left, top, right, bottom = _PORTRAIT if height > 1.4 * width else _LANDSCAPE
         self._taken = np.ones((rows, columns), np.uint8)
@@ -52,7 +56,7 @@ class Room:
 
     def holds(self, box: Box) -> bool:
         """Whether the box is free, but for a rim that cards may stray into."""
-        (left, top), _, (right, bottom), _ = np.rint(box.corners / self._cell).astype(int)
+        left, top, right, bottom = (round(edge / self._cell) for edge in box.edges)
         return not self._taken[top + 1 : bottom - 1, left + 1 : right - 1].any()
 
     def nearest(self, width: float, height: float, wish: Point) -> Box | None:
@@ -69,12 +73,12 @@ class Room:
     @contextlib.contextmanager
     def behind_the_cards(self, pixels: Image, box: Box) -> Iterator[None]:
         """Whatever is drawn in the box meanwhile ends up behind the cards."""
-        (left, top), _, (right, bottom), _ = np.maximum(box.corners, 0).astype(int)
+        left, top, right, bottom = (int(max(edge, 0)) for edge in box.edges)
         area = pixels[top:bottom, left:right]
         near = [
             quad - (left, top)
-            for quad in self._cards
-            if (quad.max(0) > (left, top)).all() and (quad.min(0) < (right, bottom)).all()
+            for quad, (x0, y0, x1, y1) in zip(self._cards, self._bounds)
+            if x1 > left and y1 > top and x0 < right and y0 < bottom
         ]
         before = area.copy() if near else area
         yield

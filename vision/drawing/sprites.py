@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -20,14 +21,20 @@ MUTED: Colour = (180, 165, 158)
 GOLD: Colour = (90, 195, 240)
 GREEN: Colour = (140, 215, 110)
 AMBER: Colour = (60, 140, 255)
+_Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
 class Sprite:
-    """BGR ``colour``, already multiplied by its opacity, and the ``clear`` share of each channel, from 0 to 255."""
+    """BGR ``colour``, already multiplied by its opacity, and the ``clear`` share of each channel, from 0 to 255.
+
+    Attributes:
+        core: The rows and columns of a part that is known to be opaque.
+    """
 
     colour: Image
     clear: Image
+    core: tuple[_Span, _Span] | None = None
 
     @classmethod
     def of(cls, ink: Image | Colour, alpha: Image) -> "Sprite":
@@ -38,6 +45,16 @@ class Sprite:
     @cached_property
     def size(self) -> tuple[int, int]:
         return self.colour.shape[1], self.colour.shape[0]
+
+    @cached_property
+    def _parts(self) -> list[tuple[_Span, _Span, bool]]:
+        """The rows and columns of each part, and whether it is opaque. Copying is far quicker than blending."""
+        width, height = self.size
+        if self.core is None:
+            return [((0, height), (0, width), False)]
+        (top, bottom), (left, right) = rows, columns = self.core
+        ends = [(span, (0, width), False) for span in ((0, top), (bottom, height))]
+        return [(rows, columns, True), *ends, *((rows, span, False) for span in ((0, left), (right, width)))]
 
     def resized(self, width: float, height: float) -> "Sprite":
         return Sprite(resize(self.colour, width, height), resize(self.clear, width, height))
@@ -52,13 +69,29 @@ class Sprite:
         """Draw onto a BGR picture or another sprite. ``anchor`` is the point put at (x, y), in shares of the size."""
         canvas = target.colour if isinstance(target, Sprite) else target
         left, top = round(x - anchor[0] * self.size[0]), round(y - anchor[1] * self.size[1])
-        x0, y0 = max(left, 0), max(top, 0)
-        x1, y1 = min(left + self.size[0], canvas.shape[1]), min(top + self.size[1], canvas.shape[0])
-        if x0 < x1 and y0 < y1:
+        for rows, columns, opaque in self._parts:
+            x0, y0 = max(left + columns[0], 0), max(top + rows[0], 0)
+            x1, y1 = min(left + columns[1], canvas.shape[1]), min(top + rows[1], canvas.shape[0])
+            if x0 >= x1 or y0 >= y1:
+                continue
             here, there = np.s_[y0 - top : y1 - top, x0 - left : x1 - left], np.s_[y0:y1, x0:x1]
-            cv2.add(cv2.multiply(canvas[there], self.clear[here], scale=1 / 255), self.colour[here], canvas[there])
+            if opaque:
+                canvas[there] = self.colour[here]
+            else:
+                cv2.add(cv2.multiply(canvas[there], self.clear[here], scale=1 / 255), self.colour[here], canvas[there])
             if isinstance(target, Sprite):
                 target.clear[there] = cv2.multiply(target.clear[there], self.clear[here], scale=1 / 255)
+
+
+class Placed(NamedTuple):
+    """A sprite, and where in a picture it goes."""
+
+    sprite: Sprite
+    left: int
+    top: int
+
+    def stamp(self, pixels: Image) -> None:
+        self.sprite.stamp(pixels, self.left, self.top)
 
 
 def plate(width: float, height: float, radius: float, ink: Colour = NIGHT, opacity: float = 0.84) -> Sprite:

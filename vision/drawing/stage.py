@@ -1,6 +1,7 @@
 """The reveal at centre stage: a large card that arrives face down, and turns over where it hides no other."""
 
 import math
+from dataclasses import replace
 from functools import lru_cache
 
 import cv2
@@ -17,27 +18,41 @@ _ARRIVAL = 0.35  # Seconds.
 _LARGEST, _SMALLEST = 0.66, 0.22  # The card's height, as a share of the picture's shorter side.
 _WIDE, _TALL = 0.74, 1.15  # Of the card's height: with its caption.
 _GLOW = 0.16  # Card heights.
+_CORNER = 0.02  # Card heights from its edge, beyond the reach of its rounded corners.
 _LIFTED = 1.15  # A turning card's largest size, over that at rest.
 _SHRUNK = 0.6  # The picture's size when it has to make room.
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def _glow(height: int, ink: Colour) -> Sprite:
     rim = round(_GLOW * 100)
     mask = cv2.GaussianBlur(np.pad(np.full((100, 71), 150, np.uint8), rim), (0, 0), rim / 2.8)
     return Sprite.of(ink, resize(mask, height * mask.shape[1] / 100, height * len(mask) / 100))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2)
 def _picture(pictures: CardPictures, card: Card | None, height: int) -> Image:
     """None stands for the back."""
     return resize(pictures.face(card) if card else pictures.back(), 0.71 * height, height)
 
 
-@lru_cache(maxsize=4)
-def _sprite(pictures: CardPictures, card: Card | None, height: int) -> Sprite:
-    picture = _picture(pictures, card, height)
-    return Sprite.of(picture[..., :3].copy(), picture[..., 3].copy())
+@lru_cache(maxsize=1)
+def _at_rest(pictures: CardPictures, card: Card | None, height: int, ink: Colour) -> Sprite:
+    """A face in its glow, or the back."""
+    picture = resize(pictures.face(card) if card else pictures.back(), 0.71 * height, height)
+    whole = sprite = Sprite.of(cv2.cvtColor(picture, cv2.COLOR_BGRA2BGR), cv2.extractChannel(picture, 3))
+    if card:
+        glow = _glow(height, ink)
+        whole = Sprite(glow.colour.copy(), glow.clear.copy())
+        sprite.stamp(whole, whole.size[0] / 2, whole.size[1] / 2, (0.5, 0.5))
+    left, top = (math.ceil((outer - inner) / 2 + _CORNER * height) for outer, inner in zip(whole.size, sprite.size))
+    return replace(whole, core=((top, whole.size[1] - top), (left, whole.size[0] - left)))
+
+
+@lru_cache(maxsize=1)
+def _sizes(shorter_side: int) -> list[tuple[float, float]]:
+    """The boxes that the card and its caption may take, largest first."""
+    return [(_WIDE * tall, _TALL * tall) for tall in (np.geomspace(_LARGEST, _SMALLEST, 14) * shorter_side).tolist()]
 
 
 class Stage:
@@ -64,9 +79,7 @@ class Stage:
     def draw(self, pixels: Image, room: Room, caption: str | None = None, ink: Colour = GOLD) -> None:
         """``caption`` stands in for the card's name."""
         height, width = pixels.shape[:2]
-        heights = np.geomspace(_LARGEST, _SMALLEST, 14) * min(width, height)
-        sizes = [(_WIDE * tall, _TALL * tall) for tall in heights.tolist()]
-        if box := self._seat.find(room, self._time, sizes, (width / 2, height / 2)):
+        if box := self._seat.find(room, self._time, _sizes(min(width, height)), (width / 2, height / 2)):
             with room.behind_the_cards(pixels, box._replace(width=1.5 * box.width, height=1.4 * box.height)):
                 self._draw_in(pixels, box, caption, ink)
         elif self._card:
@@ -76,11 +89,11 @@ class Stage:
         height, there, card = round(box.height / _TALL), eased(self._presence), self._card
         x, y = box.x, box.y - (box.height - height) / 2
         progress = (self._time - self._turned_at) / TURN if card else 0
-        if card and (glow := there * eased(3 * progress - 2)):
-            _glow(height, ink).faded(glow).stamp(pixels, x, y, (0.5, 0.5))
         if there == 1 and (progress >= 1 or not card):
-            _sprite(self._pictures, card, height).stamp(pixels, x, y, (0.5, 0.5))
+            _at_rest(self._pictures, card, height, ink).stamp(pixels, x, y, (0.5, 0.5))
         else:
+            if card and (glow := there * eased(3 * progress - 2)):
+                _glow(height, ink).faded(glow).stamp(pixels, x, y, (0.5, 0.5))
             size = height * (0.7 + 0.3 * there)
             back, face = (_picture(self._pictures, side, round(_LIFTED * height)) for side in (None, card))
             quad = Box(x, y, 0.71 * size, size).corners

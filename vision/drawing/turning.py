@@ -5,13 +5,13 @@ import math
 import cv2
 import numpy as np
 
+from fifthcard.vision.drawing.sprites import Placed, Sprite
 from fifthcard.vision.media.arrays import (
     Floats,
     Image,
     corners_of,
     homography,
     motion_blur,
-    paint,
     project,
     rectangle,
     warp,
@@ -32,17 +32,17 @@ def eased(share: float) -> float:
     return share * share * (3 - 2 * share)
 
 
-def draw_flat(
+def laid_flat(
     pixels: Image, card: Image, quad: Floats, opacity: float = 1.0, smear: complex = 0, shade: float = 1.0
-) -> None:
-    """Draw a BGRA card onto a quad.
+) -> Placed | None:
+    """A BGRA card as it would be drawn onto a quad of this picture. None if it misses the picture.
 
     Args:
         smear: How far, in pixels, it moves while the shutter is open.
         shade: The share of its brightness that it keeps.
     """
     if (placed := warp(card, homography(corners_of(card), quad), pixels, 2 + int(abs(smear) / 2))) is None:
-        return
+        return None
     warped, left, top = placed
     colour, alpha = cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR), cv2.extractChannel(warped, 3)
     if shade < 1:
@@ -52,7 +52,12 @@ def draw_flat(
         under = pixels[top : top + len(alpha), left : left + alpha.shape[1]]
         colour = motion_blur(cv2.copyTo(colour, alpha // 255, under.copy()), abs(smear), degrees)
         alpha = motion_blur(alpha, abs(smear), degrees)
-    paint(pixels, colour, cv2.convertScaleAbs(alpha, alpha=opacity), left, top)
+    return Placed(Sprite.of(colour, cv2.convertScaleAbs(alpha, alpha=opacity)), left, top)
+
+
+def draw_flat(pixels: Image, card: Image, quad: Floats, opacity: float = 1.0, shade: float = 1.0) -> None:
+    if placed := laid_flat(pixels, card, quad, opacity, shade=shade):
+        placed.stamp(pixels)
 
 
 def draw_shadow(pixels: Image, quad: Floats, strength: float) -> None:

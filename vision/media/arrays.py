@@ -106,6 +106,12 @@ def warp(sprite: Image, matrix: Floats, canvas: Image, pad: int = 5) -> tuple[Im
     return cv2.warpPerspective(sprite, local, (right - left, bottom - top)), left, top
 
 
+def quantile(values: Image, share: float) -> float:
+    """The value that this share of them lie below. NumPy's own is slow to load and to call."""
+    rank = int(share * (values.size - 1))
+    return float(np.partition(np.asarray(values), rank, axis=None)[rank])
+
+
 def highlights(pixels: Image) -> Floats:
     """The BGR that only a few points of a picture exceed: its white, if it shows any."""
     sample = cv2.resize(pixels, (64, 48), interpolation=cv2.INTER_NEAREST).reshape(-1, 3)

@@ -10,18 +10,20 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+CORES = min(os.cpu_count() or 1, 8)
+"""The most threads for one job. Each has its own frames in memory."""
+
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
 
 
 def on_all_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
     """Like ``map``, in threads, with only a few items in hand at a time."""
-    workers = min(os.cpu_count() or 1, 8)
-    with ThreadPoolExecutor(workers) as pool:
+    with ThreadPoolExecutor(CORES) as pool:
         running: deque[Future[_Out]] = deque()
         for item in items:
             running.append(pool.submit(work, item))
-            if len(running) > 2 * workers:
+            if len(running) > 2 * CORES:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

@@ -11,7 +11,7 @@ from av.container import InputContainer
 
 from fifthcard.core.errors import MediaError
 from fifthcard.vision.media.frames import Frame
-from fifthcard.vision.media.parallel import ahead
+from fifthcard.vision.media.parallel import CORES, ahead
 from fifthcard.vision.media.unpacking import Unpacker
 
 _QUEUED_PIXELS = 18_000_000  # Enough to keep decoding through a burst of looks, in about 30 MB.
@@ -51,7 +51,7 @@ class Recording:
     def __init__(self, container: InputContainer, video: av.VideoStream, name: str, true_colours: bool) -> None:
         self.name, self._container, self._video = name, container, video
         decoder = video.codec_context
-        decoder.thread_type = "AUTO"
+        decoder.thread_type, decoder.thread_count = "AUTO", CORES  # FFmpeg would take one more, which is slower.
         self.sound = next((stream for stream in container.streams.audio if stream.codec_context), None)
         self.rate = float(video.average_rate or video.guessed_rate or 30)
         self._origin, self._joinable = (container.start_time or 0) / av.time_base, container.format.name in _JOINABLE

@@ -14,13 +14,15 @@ import numpy as np
 
 from fifthcard.core.errors import MediaError
 from fifthcard.vision.media.arrays import Image, resize, with_bars
+from fifthcard.vision.media.parallel import CORES
 
-# Each frame of lookahead takes 7 MB at 1080p.
+# At 1080p, each frame of lookahead takes 7 MB, and each thread twice that.
 ENCODER_OPTIONS = {
     "preset": "veryfast",
     "crf": "21",
     "bf": "0",
     "g": "60",
+    "threads": str(min(CORES, 4)),
     "x264-params": "rc-lookahead=3:sync-lookahead=0",
 }
 _AT_ONCE = {"preset": "superfast", "tune": "zerolatency", "x264-params": "rc-lookahead=0"}

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from fifthcard.core.reasons import Code
-from fifthcard.vision.media.arrays import Image
+from fifthcard.vision.media.arrays import Image, quantile
 from fifthcard.vision.media.frames import Frame
 from fifthcard.vision.recognition.sightings import SeenCard, View
 
@@ -39,5 +39,5 @@ def patch(pixels: Image, card: SeenCard, picture: Image, margin: int = 0) -> Ima
 def _blurred(pixels: Image, card: SeenCard) -> bool:
     """Whether, at 160 pixels tall, the card's strongest edges along some axis take several pixels to rise."""
     grey = cv2.cvtColor(cv2.resize(patch(pixels, card, pixels), (160, 160)), cv2.COLOR_BGR2GRAY).astype(np.int16)
-    rise = min(np.percentile(np.abs(np.diff(grey, axis=axis)), 99.5) for axis in (0, 1))
+    rise = min(quantile(np.abs(np.diff(grey, axis=axis)), 0.995) for axis in (0, 1))
     return bool(rise < 0.3 * np.ptp(grey))

@@ -203,7 +203,9 @@ def pair_indices(indices: list[Detection]) -> list[Group]:
         np.array([mark.probabilities for mark in indices]),
         np.array([sum(mark.corners) / 4 for mark in indices]),
     )
-    agreement, heights = probabilities @ probabilities.T, np.array([mark.height for mark in indices])
+    # A matrix product of this size would wake BLAS's threads, which then spin on the core that the readers need.
+    agreement = np.einsum("ik,jk->ij", probabilities, probabilities)
+    heights = np.array([mark.height for mark in indices])
     near = np.argwhere(abs(centres - centres[:, None]) < heights * np.where(agreement > 0.5, 1.1, 0.45)).tolist()
     pairs = [(agreement[i, j] < 0.5, _cost(indices[i], indices[j], agreement[i, j]), i, j) for i, j in near if i < j]
     for differ, cost, i, j in sorted(pairs):

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from fifthcard.core.letters import GLYPHS, ranks_of
-from fifthcard.vision.media.arrays import Floats, Image, Integers
+from fifthcard.vision.media.arrays import Floats, Image, Integers, quantile
 from fifthcard.vision.recognition.conditions import patch
 from fifthcard.vision.recognition.fans import unnamed_cards
 from fifthcard.vision.recognition.grouping import Detection, Group, depths, pair_indices, seen_card, whole_cards
@@ -157,7 +157,7 @@ def _printed_on_the_table(pixels: Image, cards: list[SeenCard]) -> list[SeenCard
 
     def paper(card: SeenCard) -> float:
         middle = replace(card, quad=tuple(((x + card.centre[0]) / 2, (y + card.centre[1]) / 2) for x, y in card.quad))
-        return float(np.percentile(patch(pixels, middle, pixels)[::2, ::2].min(2), 90))
+        return quantile(patch(pixels, middle, pixels)[::2, ::2].min(2), 0.9)
 
     dimmest = min(map(paper, named))
     return [shape for shape in shapes if paper(shape) < _SAME_PAPER * dimmest]
