@@ -1,12 +1,12 @@
 """Wires the rooms together for a photo: pixels to a reading."""
 
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
 from fifthcard.core.conventions import Convention
 from fifthcard.vision.media.arrays import Image
 from fifthcard.vision.media.pictures import load_reduced
-from fifthcard.vision.recognition.edges import fitted
+from fifthcard.vision.recognition.edges import fitted, fitted_like
 from fifthcard.vision.recognition.recogniser import PHOTO, Recogniser, SceneState
 from fifthcard.vision.trick.reading import Reading, read_view
 
@@ -16,7 +16,8 @@ ENOUGH_PIXELS = 1900
 
 def read_pixels(pixels: Image, recogniser: Recogniser, convention: Convention, letters: str | None = None) -> Reading:
     reading = read_view(recogniser.recognise(pixels, PHOTO, SceneState(letters)), convention)
-    return reading.with_each(partial(fitted, pixels))
+    backs = tuple(fitted_like(pixels, back, reading.seen) for back in reading.backs)
+    return replace(reading, seen=tuple(fitted(pixels, card) for card in reading.seen), backs=backs)
 
 
 def read_file(

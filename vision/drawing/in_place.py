@@ -9,7 +9,7 @@ from fifthcard.vision.drawing.lighting import light_on
 from fifthcard.vision.drawing.sprites import Placed
 from fifthcard.vision.drawing.turning import TURN, draw_flat, draw_turning, laid_flat
 from fifthcard.vision.media.arrays import Floats, Image, project
-from fifthcard.vision.recognition.edges import fitted
+from fifthcard.vision.recognition.edges import fitted_like
 from fifthcard.vision.recognition.occlusion import Appearance, fingers_on, reaching_in, without_fingers
 from fifthcard.vision.recognition.patches import PATCH, PatchShape, upright
 from fifthcard.vision.recognition.planar import PlanarTracker
@@ -38,7 +38,7 @@ class InPlace:
 
     def __init__(self, pixels: Image, time: float, view: View, back: SeenCard) -> None:
         self._others = [other for other in view.backs if other.distance(back) > _SAME_CARD]
-        back = fitted(pixels, back)
+        back = fitted_like(pixels, back, view.cards)
         quad = upright(np.array(back.quad))
         self._back, self._mirrored = back.moved_to(quad.tolist()), view.mirrored
         self._light = light_on(pixels, self._back, view.cards)
