@@ -19,7 +19,8 @@ _DARKER = 0.12  # The weight of a step down. Most are the edge of a neighbour, o
 _SPREAD = 8.0  # Patch pixels by which the estimate may be off.
 _OUTWARDS = 0.05  # Score per patch pixel. The printed pattern often has a stronger edge than the card, further in.
 _CLEAR = 0.8  # The score of an edge that is worth moving to.
-_ALIKE = 6.0  # Patch pixels by which a card's size may differ from its neighbour's.
+_ALIKE = 6.0  # Patch pixels by which a card's size may differ from its neighbours'.
+_COMPARED = 3  # Neighbours, of which one may itself be fitted badly.
 _CLEARER = 0.3  # The score by which another outline's faintest side must lead.
 
 # Every line that is tried: how far inwards it lies at each end of a side, and its row in each stretch.
@@ -89,14 +90,15 @@ def fitted_from_afar(pixels: Image, card: SeenCard) -> SeenCard:
 
 
 def fitted_like(pixels: Image, back: SeenCard, faces: Sequence[SeenCard]) -> SeenCard:
-    """A back fitted as usual or, if that has clearer edges, at the size of the nearest face.
+    """A back fitted as usual or, if that has clearer edges, at the size of the nearest faces.
 
     A back has no index to show its size, and a pale table can pass for its border.
     """
     usual, whole = fitted(pixels, back), [face for face in faces if face.card and face.whole]
     if not whole or back.height < _SMALLEST:
         return usual
-    size = np.linalg.norm(_axes(fitted(pixels, min(whole, key=back.distance))), axis=1, keepdims=True)
+    nearest = sorted(whole, key=back.distance)[:_COMPARED]
+    size = np.median([np.linalg.norm(_axes(fitted(pixels, face)), axis=1, keepdims=True) for face in nearest], 0)
     axes = _axes(back)
     quad = back.centre + rectangle(-0.5, -0.5, 0.5, 0.5) @ (axes * size / np.linalg.norm(axes, axis=1, keepdims=True))
     quad = _slid(pixels, _slid(pixels, quad, _COARSE, 2 * _SPREAD), PATCH, _ALIKE)
@@ -107,7 +109,7 @@ def fitted_like(pixels: Image, back: SeenCard, faces: Sequence[SeenCard]) -> See
 def _axes(card: SeenCard) -> Floats:
     """Its step across and its step down."""
     a, b, c, d = np.array(card.quad)
-    return np.array([b - a + c - d, d - a + c - b], float) / 2
+    return np.array([(b - a + c - d) / 2, (d - a + c - b) / 2])
 
 
 @cache
