@@ -167,13 +167,13 @@ def _lifted_off(member: Visit, other: Visit, evidence: Evidence) -> bool:
 def _as_fifth(other: Visit, members: Visits, evidence: Evidence) -> float:
     """The cost of its being the members' hidden card, whichever card an unreadable member is."""
     unread, known = [member for member in members if not member.card], [member.card for member in members]
-    any_card = tuning.FIFTH + math.log(len(DECK))
+    any_card = math.log(len(DECK))
     if len(unread) > 1:
         return any_card
     guesses = {card: unread[0].chance(card) for card in DECK if card not in known} if unread else {DECK[0]: 1.0}
     named = evidence.convention.named
     chance = sum(p * other.chance(named([own or card for own in known])) for card, p in guesses.items())
-    cost = tuning.FIFTH - math.log(chance)
+    cost = -math.log(chance)
     may_be_a_joker = any(member.certain or member.presented for member in unread)  # After which any card may come.
     return min(cost, any_card) if may_be_a_joker else cost
 

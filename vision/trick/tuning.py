@@ -62,7 +62,6 @@ NOT_IN_TURN = 7.0  # Two came together, or one was moved after the next had come
 UNEVEN_ROW = 2.5  # Cost per log of the unevenness beyond EVEN_ROW.
 CROOKED_ROW = 10.0  # Cost per card height beyond STRAIGHT_ROW.
 FILLED_OUT_OF_TURN = 1.0
-REPLACED = 1.0  # For each new card in a row that has had its answer.
 REFILL = -1.0  # Added to the surprise that the unreadable card is this one, shown again.
 REFILL_UNASKED = 1.5  # It was shown again before the fourth card.
 
@@ -77,7 +76,6 @@ BEGUN_AGAIN = 1.0  # The story opens with the card that the earlier ones opened 
 APART = 1.5
 TAKEN_BACK = 1.0
 MISREAD_UNDER = 2.0  # The corner of a member in a pile, of which too little shows to be read rightly.
-FIFTH = 0.5  # Added to the surprise that it is the story's hidden card.
 FIFTH_REMOVED = 5.0  # The most for one of five that was taken from the row.
 FLEETING = 60.0  # Cost per square of the paces for which it was seen.
 POOR_LOOK = 18.0  # The same, for an unread or misread card on a member's spot just before or after it was read.

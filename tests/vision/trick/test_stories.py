@@ -15,6 +15,7 @@ from looks import (
     with_four_indices,
 )
 
+from fifthcard.core.cards import join
 from fifthcard.core.conventions import PRESETS
 from scenes import (
     END,
@@ -23,6 +24,7 @@ from scenes import (
     RIGHT,
     RIGHTWARDS,
     ROW,
+    board_after,
     dealt,
     in_turn,
     kinds,
@@ -45,6 +47,10 @@ REVEALED = {
     "dealt fast from the right": dealt(ROW, LEFTWARDS, pace=0.3),
     "dealt overlapping": dealt(ROW, (0, 0.2, 0.4, 0.6)),
     "dealt anywhere": [(name, 1 + at, END, at % 2 * 1.2, at // 2 * 1.2) for at, name in enumerate(ROW)],
+    "dealt anywhere, beside scenery": [
+        ("2C", 0, END, 3, 0.6),
+        *((name, 1 + at, END, at % 2 * 1.2, at // 2 * 1.2) for at, name in enumerate(ROW)),
+    ],
     "a place filled late": dealt(["7H", "8S", "JD", "8C"], (0, 0.8, 2.4, 1.6)),
     "at once": dealt(ROW, pace=0),
     "there from the start": dealt(ROW, start=0, pace=0),
@@ -446,3 +452,36 @@ def test_the_misread_corner_of_a_covered_card_is_no_fifth_card():
 
     pile = [(name, 1 + at, END if at == 3 else 2.1 + at, 0, 0) for at, name in enumerate(ROW)]
     assert reveals(play([*pile, (corner, 4.1, END, -0.1, 0)])) == RIGHT
+
+
+def slots_after(scene, until):
+    return join(board_after(play(scene, until)).slots)
+
+
+def test_the_slots_follow_a_row_from_which_a_card_is_taken_back():
+    assert slots_after([("7H", 1, END, 0, 0), ("2C", 2, 4, 0.8, 0), ("8S", 3, END, 1.6, 0)], 5) == "7H 8S"
+
+
+def test_the_slots_fill_beside_cards_that_were_left_lying():
+    assert slots_after([*dealt(NEXT[:2], (-1.6, -0.8), start=0, pace=0), *dealt(ROW[:3])], 3.6) == "7H 8S 8C"
+
+
+@pytest.mark.parametrize(
+    "stray", [(faint, 6, 6.2, 0, 0), ("2C", 6, 6.3, 1.5, 0)], ids=["a faint shape", "a card elsewhere"]
+)
+def test_what_shows_during_talk_is_not_taken_for_the_fourth_card(stray):
+    assert reveals(play([*in_turn(ROW[:3]), stray, *in_turn(ROW[3:], start=9)], 18)) == RIGHT
+
+
+@pytest.mark.parametrize(
+    "oddity",
+    [
+        dealt(NEXT[:2], pace=0.5, until=3),
+        in_turn(["7H", "2C"], start=1.5),
+        [(lambda _, x, y: sighting("3C", x, y, whole=False), 6.6, END, -0.1, 0)],
+    ],
+    ids=["cards cleared away", "a false start", "a misread corner"],
+)
+def test_an_explanation_is_not_free(oddity):
+    pile = [(name, 3.5 + at, END if at == 3 else 4.6 + at, 0, 0) for at, name in enumerate(ROW)]
+    assert time_of("reveal", play([*oddity, *pile])) > time_of("reveal", play(pile)) + 0.3
