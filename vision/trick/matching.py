@@ -18,11 +18,13 @@ def match_cost(time: float, visit: Visit, seen: SeenCard, visits: Sequence[Visit
         return math.inf
     if seen.card and visit.read and _never_left(time, visit, seen, visits):
         return min(seen.distance(visit.seen), 1.0)
+    if not visit.read and _is_held_before(seen, visit):
+        return math.inf
     distance = seen.shift(visit.seen)
     if tuning.MATCH_DISTANCE * distance >= tuning.MATCH_GATE:
         return math.inf
     went_from_rest = visit.stay.restful and visit.seen.shift(visit.place) <= tuning.ON_ITS_SPOT
-    on_its_spot = went_from_rest and distance <= tuning.ON_ITS_SPOT and not _is_nearer(seen, visit.place)
+    on_its_spot = went_from_rest and distance <= tuning.ON_ITS_SPOT
     absence = time - visit.last
     if on_its_spot and _may_be_hidden_there(time, visit, visits):
         absence = min(absence, tuning.GLIMPSE)
@@ -40,9 +42,10 @@ def _is_clutter(visit: Visit) -> bool:
     return visit.scenery is not None and not visit.certain and visit.duration > tuning.PATIENCE
 
 
-def _is_nearer(seen: SeenCard, place: SeenCard) -> bool:
-    """Whether it is held up in front of that place, and does not lie in it."""
-    return seen.whole and place.whole and seen.height > tuning.EVEN_ROW * place.height
+def _is_held_before(seen: SeenCard, visit: Visit) -> bool:
+    """Whether it is far larger than a card that lies there, and so another that is nearer to the camera."""
+    lying = visit.certain and visit.stay is visit.stays[-1]
+    return lying and seen.height > tuning.EVEN_ROW * max(visit.place.height, visit.stay.anchor.height)
 
 
 def _never_left(time: float, visit: Visit, seen: SeenCard, visits: Sequence[Visit]) -> bool:

@@ -70,12 +70,14 @@ def _as_noise(other: Visit, claim: Claim, in_the_row: bool) -> Iterator[Term]:
     oversized = other.place.height > tuning.LARGEST_EDGE * max(member.place.height for member in claim.members)
     background = oversized or (other.scenery and not claim.opening.scenery)
     edge_in_a_fan = in_the_row and other.shown and lasted and not background
+    if other.problem is Code.JOKER and (other.certain or (other.shown and other.whole and not other.in_view)):
+        return
     had_a_turn = _held_like_a_member(other, claim)
     if not (other.certain or edge_in_a_fan or had_a_turn):
         yield "faint", 0.0  # It may have been no card at all, or the edge of a known one. Rooms are full of those.
     if any(_half_covered(other, member, claim) for member in claim.members):
         yield "a covered card, misread", tuning.MISREAD_UNDER
-    if other.in_view or (other.certain and other.problem is Code.JOKER):
+    if other.in_view:
         return
     of_another_design = had_a_turn and not other.distinct  # One of the deck is plainly a card, even when unreadable.
     if not (other.card or of_another_design) and any(_adjoins(other, member) for member in claim.members):

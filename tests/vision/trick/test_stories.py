@@ -335,8 +335,9 @@ def test_an_unreadable_card_keeps_its_slot_until_shown_again(scene):
 
 
 def test_a_trick_begun_again_is_not_joined_to_the_false_start():
-    scene = in_turn(["7H", "2C", *ROW], pace=1.5)
-    assert reveals(play(scene, 16)) == RIGHT
+    events = play(in_turn(["7H", "2C", *ROW], pace=1.5), 16)
+    assert reveals(events) == RIGHT
+    assert time_of("reveal", events) > 10
 
 
 def test_a_faint_shape_before_the_trick_causes_no_complaint():
@@ -467,7 +468,7 @@ def test_the_slots_fill_beside_cards_that_were_left_lying():
 
 
 @pytest.mark.parametrize(
-    "stray", [(faint, 6, 6.2, 0, 0), ("2C", 6, 6.3, 1.5, 0)], ids=["a faint shape", "a card elsewhere"]
+    "stray", [(faint, 4.4, 4.6, 0.5, 0), ("2C", 6, 6.3, 1.5, 0)], ids=["a faint shape", "a card elsewhere"]
 )
 def test_what_shows_during_talk_is_not_taken_for_the_fourth_card(stray):
     assert reveals(play([*in_turn(ROW[:3]), stray, *in_turn(ROW[3:], start=9)], 18)) == RIGHT
@@ -477,11 +478,14 @@ def test_what_shows_during_talk_is_not_taken_for_the_fourth_card(stray):
     "oddity",
     [
         dealt(NEXT[:2], pace=0.5, until=3),
-        in_turn(["7H", "2C"], start=1.5),
         [(lambda _, x, y: sighting("3C", x, y, whole=False), 6.6, END, -0.1, 0)],
     ],
-    ids=["cards cleared away", "a false start", "a misread corner"],
+    ids=["cards cleared away", "a misread corner"],
 )
 def test_an_explanation_is_not_free(oddity):
     pile = [(name, 3.5 + at, END if at == 3 else 4.6 + at, 0, 0) for at, name in enumerate(ROW)]
     assert time_of("reveal", play([*oddity, *pile])) > time_of("reveal", play(pile)) + 0.3
+
+
+def test_a_joker_counts_however_briefly_it_was_seen():
+    assert reveals(play([(joker, 1, 1.2, 0, 0), *in_turn(ROW, start=2.4, pace=1.4)], 16)) == []
