@@ -49,8 +49,10 @@ class Answer:
         newcomers = self._newcomers(visits)
         if self.confirmed or not newcomers or newcomers[0].card != self.story.hidden:
             return False
-        # After another card, it may as well be the next trick's second.
-        self.confirmed, newcomers[0].role = True, Role.OPEN if self.differing else Role.FIFTH
+        # After another card, or after only some of the four again, it may as well belong to the next trick.
+        repeats = sum(visit.role is Role.REPEAT for visit in visits)
+        after_others = self.differing or 0 < repeats < len(self.story.members)
+        self.confirmed, newcomers[0].role = True, Role.OPEN if after_others else Role.FIFTH
         return True
 
     def differ(self, visits: Sequence[Visit], stories: Sequence[Story], now: float) -> Visit | None:

@@ -471,7 +471,8 @@ def test_the_slots_fill_beside_cards_that_were_left_lying():
     "stray", [(faint, 4.4, 4.6, 0.5, 0), ("2C", 6, 6.3, 1.5, 0)], ids=["a faint shape", "a card elsewhere"]
 )
 def test_what_shows_during_talk_is_not_taken_for_the_fourth_card(stray):
-    assert reveals(play([*in_turn(ROW[:3]), stray, *in_turn(ROW[3:], start=9)], 18)) == RIGHT
+    scene = [*in_turn(ROW[:3]), stray, *in_turn(["QH"], start=9)]  # Which could also be a fifth card.
+    assert [answer[:11] for answer in reveals(play(scene, 18))] == ["7H 8S 8C QH"]
 
 
 @pytest.mark.parametrize(
@@ -489,3 +490,8 @@ def test_an_explanation_is_not_free(oddity):
 
 def test_a_joker_counts_however_briefly_it_was_seen():
     assert reveals(play([(joker, 1, 1.2, 0, 0), *in_turn(ROW, start=2.4, pace=1.4)], 16)) == []
+
+
+def test_the_next_trick_may_open_with_one_of_the_last_four_and_its_hidden_card():
+    following = in_turn(["8S", "QH", "2D", "5C"], start=7)
+    assert [answer[:11] for answer in reveals(play([*in_turn(ROW), *following], 11))[1:]] == ["8S QH 2D 5C"]
