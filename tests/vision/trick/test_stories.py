@@ -21,6 +21,7 @@ from scenes import (
     END,
     LEFTWARDS,
     NEXT,
+    NEXT_RIGHT,
     RIGHT,
     RIGHTWARDS,
     ROW,
@@ -493,5 +494,11 @@ def test_a_joker_counts_however_briefly_it_was_seen():
 
 
 def test_the_next_trick_may_open_with_one_of_the_last_four_and_its_hidden_card():
-    following = in_turn(["8S", "QH", "2D", "5C"], start=7)
-    assert [answer[:11] for answer in reveals(play([*in_turn(ROW), *following], 11))[1:]] == ["8S QH 2D 5C"]
+    pile = [("8S", 7, 8.1, 0, 0), ("QH", 8, 9.1, 0, 0), ("2C", 9, 10, 0, 0), ("QH", 10, 11.1, 0, 0)]
+    events = play([*in_turn(ROW), *pile, ("2D", 11, 12.1, 0, 0), ("5C", 12, END, 0, 0)], 20)
+    assert [answer[:11] for answer in reveals(events)[1:]] == ["8S QH 2D 5C"]
+
+
+def test_the_next_trick_may_be_dealt_onto_the_last_row():
+    old = [(name, start, start + 7.05, x, y) for name, start, _, x, y in dealt(ROW, pace=1.1)]
+    assert reveals(play([*old, *dealt(NEXT, start=8, pace=1.1)], 16)) == RIGHT + NEXT_RIGHT
