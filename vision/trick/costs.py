@@ -139,7 +139,7 @@ def taken_back(visit: Visit, members: Sequence[Visit], evidence: Evidence) -> bo
     if not stayed:
         return False
     followers = (other for other in evidence.visits if visit.first < other.first < visit.last + tuning.DEALING)
-    on_top = [other for other in followers if other.shown and other.place.overlaps(visit.place)]
+    on_top = [other for other in followers if other.certain and other.place.overlaps(visit.place)]
     in_a_pile = any(member.place.overlaps(visit.place) for member in stayed)
     replaced = not in_a_pile and any(other.place.shift(visit.place) < tuning.SAME_PLACE for other in on_top)
     return replaced or not on_top

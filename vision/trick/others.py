@@ -48,7 +48,8 @@ def other_terms(claim: Claim, evidence: Evidence) -> Iterator[Term]:
         in_the_row = claim.row is not None and lay_in_the_row(other, claim.row)
         before = other.first < claim.opening.first and not in_the_row
         options = [("unexplained", tuning.UNEXPLAINED_CARD)]
-        if not other.named and not (before and len(earlier) >= _SINGLY):
+        one_of_many = before and len(earlier) >= _SINGLY
+        if not (other.named or one_of_many or _came_in_its_stead(other, claim)):
             options += _as_noise(other, claim, in_the_row)
             options += (_in_the_row if in_the_row else _elsewhere)(other, claim, evidence)
         why, cost = min(options, key=_cost)
@@ -94,6 +95,18 @@ def _held_like_a_member(other: Visit, claim: Claim) -> bool:
     as_large = abs(math.log(other.place.height / opening.place.height)) < math.log(tuning.EVEN_ROW)
     alone = not other.in_view and all(other.time_with(member) < tuning.GLIMPSE for member in claim.members)
     return other.presented and alone and as_large and other.place.overlaps(opening.place)
+
+
+def _came_in_its_stead(other: Visit, claim: Claim) -> bool:
+    """Whether a doubtful shape lay where a member then showed, so that the member may have come before another."""
+    if claim.row or other.certain or other.in_view or not other.presented:
+        return False
+    heirs = (member for member in claim.members if member.first > other.first and _adjoins(other, member))
+    return any(
+        other.first + tuning.PATIENCE < between.first < heir.first and not between.place.overlaps(heir.place)
+        for heir in heirs
+        for between in claim.members
+    )
 
 
 def _adjoins(other: Visit, member: Visit) -> bool:

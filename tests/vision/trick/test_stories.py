@@ -411,7 +411,7 @@ def test_a_fifth_card_that_is_missed_for_a_moment_still_holds_the_reveal():
 
 def test_a_poor_look_at_the_card_beneath_does_not_cover_one_that_was_taken_back():
     leaving = ("2C", 2.5, 4, 0, lambda time: 0.5 * (time > 3.95))
-    pile = [("7H", 1, 2.6, 0, 0), leaving, (unlike, 4, 4.15, 0.25, 0), ("7H", 4.2, 5.3, 0, 0)]
+    pile = [("7H", 1, 2.6, 0, 0), leaving, (unlike, 4, 4.2, 0.25, 0), ("7H", 4.25, 5.3, 0, 0)]
     assert reveals(play([*pile, ("8S", 5.2, 6.8, 0, 0), ("8C", 6.7, 8.3, 0, 0), ("JD", 8.2, END, 0, 0)], 16)) == RIGHT
 
 
@@ -502,3 +502,11 @@ def test_the_next_trick_may_open_with_one_of_the_last_four_and_its_hidden_card()
 def test_the_next_trick_may_be_dealt_onto_the_last_row():
     old = [(name, start, start + 7.05, x, y) for name, start, _, x, y in dealt(ROW, pace=1.1)]
     assert reveals(play([*old, *dealt(NEXT, start=8, pace=1.1)], 16)) == RIGHT + NEXT_RIGHT
+
+
+def test_a_card_that_lay_faint_until_after_the_next_is_not_read_out_of_turn():
+    def small(_, x, y):
+        return faint(_, x / 0.6, y / 0.6).scaled(0.6)
+
+    scene = [("7H", 1, END, 0, 0), ("8S", 2, END, 1.2, 1.2), (small, 3, 4.6, 1.4, 0.2), ("JD", 4, END, 2.4, 1.2)]
+    assert reveals(play([*scene, ("8C", 4.7, END, 1.2, 0)])) in ([], RIGHT)
