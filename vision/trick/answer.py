@@ -68,7 +68,7 @@ class Answer:
         """Whether a story is about more than this trick and what may be its fifth card."""
         if len(story.members) == 4:
             return self.over or story.shown != self.story.shown
-        if len(story.members) == 1:
+        if len(story.members) == 1 or self._all_in_one_gap(story):
             return (
                 self.over
                 and not self.held
@@ -76,3 +76,9 @@ class Answer:
                 and story.latest.first > self.active_at
             )
         return self.over or any(member.role is not Role.REPEAT for member in story.members)
+
+    def _all_in_one_gap(self, story: Story) -> bool:
+        """Whether its cards came one after another to the one place that has been emptied in the answered row."""
+        gaps = [member.place for member in self.story.members if not member.in_view]
+        watched = not self.over and self.story.leftwards is not None
+        return watched and len(gaps) == 1 and all(member.place.overlaps(gaps[0]) for member in story.members)

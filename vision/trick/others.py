@@ -201,7 +201,7 @@ def _as_earlier(visits: list[Visit], claim: Claim, evidence: Evidence) -> Iterat
     yield "earlier", tuning.EARLIER + (tuning.UNEXPLAINED_CARD - tuning.EARLIER) * min(max(closeness, 0), 1)
     in_a_row = claim.row is not None and len(claim.row) > 2
     swept_up = len(visits) > 1 and lay_together(visits[-2:]) and max(v.last for v in visits) < opening.first
-    if in_a_row or (swept_up and not latest.in_view and any(visit.card for visit in visits)):
+    if in_a_row or (swept_up and not latest.in_view and sum(bool(visit.card) for visit in visits) > 1):
         yield "cleared away", tuning.CLEARED
     fifths = (visit for visit in evidence.visits if visit.role is Role.FIFTH and visit is not opening)
     if opening.card and any(opening.card == start.card for start in (visits[0], *fifths)):

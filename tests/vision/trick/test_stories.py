@@ -510,3 +510,13 @@ def test_a_card_that_lay_faint_until_after_the_next_is_not_read_out_of_turn():
 
     scene = [("7H", 1, END, 0, 0), ("8S", 2, END, 1.2, 1.2), (small, 3, 4.6, 1.4, 0.2), ("JD", 4, END, 2.4, 1.2)]
     assert reveals(play([*scene, ("8C", 4.7, END, 1.2, 0)])) in ([], RIGHT)
+
+
+def test_a_replacement_that_is_misread_at_first_still_corrects_the_row():
+    replacements = [("2C", 4, 6, 2.4, 0), ("JH", 7, 7.2, 2.4, 0), ("JD", 7.2, END, 2.4, 0)]
+    assert reveals(play([*dealt(ROW[:3]), *replacements], 14))[-1:] == RIGHT
+
+
+def test_one_card_beside_a_shape_was_not_cleared_away():
+    scene = [(None, 1.1, 1.8, 0.8, 0), *in_turn([*ROW, "QH"], pace=0.6, start=1.3)]
+    assert reveals(play(scene)) in ([], RIGHT)
