@@ -39,7 +39,7 @@ def _picture(pictures: CardPictures, card: Card | None, height: int) -> Image:
 @lru_cache(maxsize=1)
 def _at_rest(pictures: CardPictures, card: Card | None, height: int, ink: Colour) -> Sprite:
     """A face in its glow, or the back."""
-    picture = resize(pictures.face(card) if card else pictures.back(), 0.71 * height, height)
+    picture = _picture(pictures, card, height)
     whole = sprite = Sprite.of(cv2.cvtColor(picture, cv2.COLOR_BGRA2BGR), cv2.extractChannel(picture, 3))
     if card:
         glow = _glow(height, ink)

@@ -68,7 +68,9 @@ class Answer:
         """Whether a story is about more than this trick and what may be its fifth card."""
         if len(story.members) == 4:
             return self.over or story.shown != self.story.shown
-        if len(story.members) == 1 or self._all_in_one_gap(story):
+        if self._all_in_one_gap(story):
+            return False
+        if len(story.members) == 1:
             return (
                 self.over
                 and not self.held

@@ -67,12 +67,12 @@ def _cost(term: Term) -> float:
 
 
 def _as_noise(other: Visit, claim: Claim, in_the_row: bool) -> Iterator[Term]:
+    if other.problem is Code.JOKER and (other.certain or (other.shown and other.whole and not other.in_view)):
+        return
     lasted = other.in_view or not any(member.outlasted(other) for member in claim.members)
     oversized = other.place.height > tuning.LARGEST_EDGE * max(member.place.height for member in claim.members)
     background = oversized or (other.scenery and not claim.opening.scenery)
     edge_in_a_fan = in_the_row and other.shown and lasted and not background
-    if other.problem is Code.JOKER and (other.certain or (other.shown and other.whole and not other.in_view)):
-        return
     had_a_turn = _held_like_a_member(other, claim)
     if not (other.certain or edge_in_a_fan or had_a_turn):
         yield "faint", 0.0  # It may have been no card at all, or the edge of a known one. Rooms are full of those.

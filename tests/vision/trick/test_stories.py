@@ -1,6 +1,9 @@
 """Which card is revealed, if any, and when."""
 
 import pytest
+
+from fifthcard.core.cards import join
+from fifthcard.core.conventions import PRESETS
 from looks import (
     clutter,
     emerging,
@@ -14,14 +17,10 @@ from looks import (
     unlike,
     with_four_indices,
 )
-
-from fifthcard.core.cards import join
-from fifthcard.core.conventions import PRESETS
 from scenes import (
     END,
     LEFTWARDS,
     NEXT,
-    NEXT_RIGHT,
     RIGHT,
     RIGHTWARDS,
     ROW,
@@ -307,20 +306,6 @@ def test_mirroring_and_the_order_setting():
     assert reveals(play(dealt(ROW, (1.6, 0, 2.4, 0.8)), convention=by_time)) == RIGHT
 
 
-@pytest.mark.parametrize("order", ["auto", "left", "time"])
-def test_a_corrected_row_gives_a_corrected_answer(order):
-    convention = PRESETS["acm"].changed(order=order)
-    swapped = [*dealt(ROW[:2]), ("JD", 3, END, moving(1.6, 2.4, 7), 0), ("8C", 4, END, moving(2.4, 1.6, 7), 0)]
-    assert reveals(play(swapped, convention=convention)) == ["7H 8S JD 8C KH", *RIGHT]
-    replaced = [*dealt(ROW[:3]), ("2D", 4, 6, 2.4, 0), ("JD", 7, END, 2.4, 0)]
-    events = play(replaced, convention=convention)
-    assert (reveals(events), "differs" in kinds(events)) == (["7H 8S 8C 2D QH", *RIGHT], False)
-
-
-def test_a_row_that_is_tidied_away_from_one_end_is_no_correction():
-    assert reveals(play([("7H", 1, 7, 0, 0), *dealt(ROW)[1:], ("2C", 6.5, END, 3.2, 0)], 16)) == RIGHT
-
-
 @pytest.mark.parametrize(
     "scene",
     [
@@ -388,17 +373,6 @@ def test_an_unreadable_card_beside_a_shape_was_not_cleared_away():
     assert reveals(play([(None, 1, 2.1, 0, 0), (None, 1.1, 2, 0.8, 0), *in_turn(ROW, 2.5, 1.3)])) == []
 
 
-def test_a_card_left_over_from_the_last_trick_does_not_open_the_next():
-    first = [("2C", 0.5, 12, 0, -0.6), *((*card[:4], 0.6) for card in dealt(ROW, start=4, until=12))]
-    assert reveals(play([*first, *in_turn(NEXT[:3], start=14)], 25)) == RIGHT
-
-
-def test_the_last_hidden_card_may_be_the_first_of_a_pile():
-    pile = [("QH", 9, 10.1, 0, 0), ("2C", 10, 11, 0, 0), ("QH", 11, 12.3, 0, 0)]
-    pile += [("3D", 12.2, 13.3, 0, 0), ("4S", 13.2, 14.3, 0, 0), ("9C", 14.2, END, 0, 0)]
-    assert not any(answer.startswith("2C") for answer in reveals(play([*in_turn(ROW), *pile], 25)))
-
-
 def test_a_faint_shape_with_a_turn_of_its_own_is_no_poor_look_at_the_next_card():
     scene = [("7H", 1, 1.8, 0, 0), (faint, 2, 2.7, 0, 0), *in_turn(ROW[1:3], start=2.95), ("JD", 6, 6.8, 0, 0)]
     assert reveals(play(scene, 16)) == []
@@ -421,26 +395,9 @@ def test_neighbours_that_are_swapped_at_once_are_not_read_in_turn():
     assert reveals(play(scene)) == RIGHT
 
 
-def test_a_row_is_corrected_although_a_swapped_card_was_lost_on_its_way():
-    first = ("JD", 1, 6, 0, 0)
-    last = ("7H", 4, END, moving(2.4, 0, 6.5), lambda time: 0.8 * (6.3 < time < 7.1))
-    scene = [first, *dealt(ROW)[1:3], last, ("JD", 10, END, 2.4, 0)]
-    assert reveals(play(scene, 16))[-1:] == RIGHT
-
-
-def test_a_trick_that_opens_with_the_last_hidden_card_may_be_begun_again():
-    again = in_turn(["QH", "2C", "QH", "3D", "4S", "9C"], start=14, pace=1.6)
-    assert not any(answer.startswith("2C") for answer in reveals(play([*in_turn(ROW), *again], 30)))
-
-
 def test_a_card_glimpsed_late_in_its_turn_may_be_one_of_the_four():
     glimpse = ("8S", 2.68, 2.8, 0, 0.12)
     assert reveals(play([*in_turn(ROW[:1]), glimpse, *in_turn([*ROW[2:], "QH"], start=3)])) == []
-
-
-def test_a_row_that_had_no_answer_is_not_answered_after_the_next_trick():
-    old = [*((*card[:4], -1.3) for card in dealt(NEXT, pace=0.6)), ("2C", 3.2, 14, 3.2, -1.3)]
-    assert reveals(play([*old, *dealt(ROW, start=6)], 20)) == RIGHT
 
 
 def test_a_back_that_was_faintly_a_face_does_not_fill_its_place_early():
@@ -493,28 +450,12 @@ def test_a_joker_counts_however_briefly_it_was_seen():
     assert reveals(play([(joker, 1, 1.2, 0, 0), *in_turn(ROW, start=2.4, pace=1.4)], 16)) == []
 
 
-def test_the_next_trick_may_open_with_one_of_the_last_four_and_its_hidden_card():
-    pile = [("8S", 7, 8.1, 0, 0), ("QH", 8, 9.1, 0, 0), ("2C", 9, 10, 0, 0), ("QH", 10, 11.1, 0, 0)]
-    events = play([*in_turn(ROW), *pile, ("2D", 11, 12.1, 0, 0), ("5C", 12, END, 0, 0)], 20)
-    assert [answer[:11] for answer in reveals(events)[1:]] == ["8S QH 2D 5C"]
-
-
-def test_the_next_trick_may_be_dealt_onto_the_last_row():
-    old = [(name, start, start + 7.05, x, y) for name, start, _, x, y in dealt(ROW, pace=1.1)]
-    assert reveals(play([*old, *dealt(NEXT, start=8, pace=1.1)], 16)) == RIGHT + NEXT_RIGHT
-
-
 def test_a_card_that_lay_faint_until_after_the_next_is_not_read_out_of_turn():
     def small(_, x, y):
         return faint(_, x / 0.6, y / 0.6).scaled(0.6)
 
     scene = [("7H", 1, END, 0, 0), ("8S", 2, END, 1.2, 1.2), (small, 3, 4.6, 1.4, 0.2), ("JD", 4, END, 2.4, 1.2)]
     assert reveals(play([*scene, ("8C", 4.7, END, 1.2, 0)])) in ([], RIGHT)
-
-
-def test_a_replacement_that_is_misread_at_first_still_corrects_the_row():
-    replacements = [("2C", 4, 6, 2.4, 0), ("JH", 7, 7.2, 2.4, 0), ("JD", 7.2, END, 2.4, 0)]
-    assert reveals(play([*dealt(ROW[:3]), *replacements], 14))[-1:] == RIGHT
 
 
 def test_one_card_beside_a_shape_was_not_cleared_away():

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 import pytest
-from looks import (
-    faint,
-    pale,
-)
 
 from fifthcard.core.cards import DECK
 from fifthcard.vision.recognition.sightings import View
 from fifthcard.vision.trick.tracker import Tracker
+from looks import (
+    faint,
+    pale,
+)
 from scenes import (
     END,
     RIGHT,
