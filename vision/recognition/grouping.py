@@ -227,6 +227,12 @@ def _face_cost(face: Detection, group: Group) -> float:
     return _misfit(face, group.corners) - 0.12 * min(2, len(group.indices))
 
 
+def _lies_under(group: Group, face: Detection) -> bool:
+    """Whether it is only the corner of another card, which shows from under this face."""
+    top = Group([], face)
+    return top.confidence >= _CERTAIN and top.best != group.best and not (group.diagonal or group.face)
+
+
 def _with_faces(groups: list[Group], faces: list[Detection]) -> list[Group]:
     groups, centres, lone = list(groups), [group.centre for group in groups], []
     for face in sorted(faces, key=lambda mark: -mark.presence):
@@ -234,7 +240,7 @@ def _with_faces(groups: list[Group], faces: list[Detection]) -> list[Group]:
         cost, best = min(((_face_cost(face, groups[at]), at) for at in near), default=(1.0, 0))
         if cost < 0.1 and groups[best].face is None:
             groups[best] = Group(groups[best].indices, face)
-        elif all(groups[at].faint for at in near):
+        elif all(groups[at].faint or _lies_under(groups[at], face) for at in near):
             lone.append(Group([], face))
     return groups + lone
 

@@ -24,6 +24,8 @@ _ONE_FACE = 2.0  # The ratio of lengths within which two faces that were read in
 _CROWD = 32  # The indices beyond which weak ones wait for the strong, since most are pips on a card that those name.
 _RIM, _MIDDLE = 0.03, 0.2  # Card heights from a card's edge.
 _MIRROR_PRIOR = -1.3  # The log-odds of a mirrored crop in training.
+_MOST_EVIDENCE = 5.0  # Log-odds from one index.
+_EARLIER_GLYPHS = 3  # Those not in the picture that still vote. A source may change cameras.
 
 
 @cache
@@ -174,10 +176,14 @@ def _marks(found: Candidates, readings: ReaderOutput, scene: SceneState) -> list
 
 
 def _pool_mirroring(scene: SceneState, glyphs: Floats, flipped: bool) -> None:
-    if len(glyphs):
-        plain, mirrored = glyphs.sum(2).T + 1e-9
-        evidence = float(np.clip(np.log(mirrored / plain) - _MIRROR_PRIOR, -5, 5).sum())
-        scene.mirror = float(np.clip(0.7 * scene.mirror + (-evidence if flipped else evidence), -20, 20))
+    """Each glyph has one vote, however often it is read: an 8 or an A says little, and the same each time."""
+    plain, mirrored = glyphs.sum(2).T + 1e-9
+    evidence = np.clip(np.log(mirrored / plain) - _MIRROR_PRIOR, -_MOST_EVIDENCE, _MOST_EVIDENCE)
+    names = glyphs.sum(1).argmax(1)
+    votes = np.bincount(names, -evidence if flipped else evidence).tolist()
+    fresh = {name: (votes[name] + scene.mirror.get(name, votes[name])) / 2 for name in names.tolist()}
+    earlier = [(name, vote) for name, vote in scene.mirror.items() if name not in fresh]
+    scene.mirror = dict(earlier[-_EARLIER_GLYPHS:]) | fresh
 
 
 def _pool_letters(scene: SceneState, glyphs: Floats) -> None:

@@ -1,7 +1,7 @@
 """What every recogniser takes and gives."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import cv2
@@ -13,6 +13,7 @@ from fifthcard.vision.media.arrays import Booleans, Floats, Image
 from fifthcard.vision.recognition.sightings import View
 
 _V_RANKS = {"french": 11, "dutch": 12}
+_MIRRORED = 2.0  # Log-odds.
 _CONTEXT = 3  # Pixels of a focus's mask.
 
 
@@ -86,12 +87,12 @@ class SceneState:
 
     Attributes:
         letters: The deck's language, if the user has named it.
-        mirror: The evidence, in log-odds, that the picture is mirrored.
+        mirror: For each glyph lately seen, its evidence, in log-odds, that the picture is mirrored.
         inferred: ``french`` or ``dutch``, if other letters seen have shown what a V would be.
     """
 
     letters: str | None = None
-    mirror: float = 0.0
+    mirror: dict[int, float] = field(default_factory=dict)
     inferred: str | None = None
 
     def __post_init__(self) -> None:
@@ -103,7 +104,7 @@ class SceneState:
 
     @property
     def mirrored(self) -> bool:
-        return self.mirror > 2
+        return sum(self.mirror.values()) > _MIRRORED
 
     @property
     def v_rank(self) -> int | None:

@@ -11,7 +11,7 @@ from fifthcard.vision.media.frames import Frame
 from fifthcard.vision.pipeline import Pipeline
 from fifthcard.vision.recognition.index_recogniser import IndexRecogniser
 from fifthcard.vision.recognition.networks import Networks
-from fifthcard.vision.recognition.recogniser import SceneState, frame_settings
+from fifthcard.vision.recognition.recogniser import PHOTO, SceneState, frame_settings
 from fifthcard.vision.recognition.sightings import View
 from fifthcard.vision.recognition.video import VideoRecogniser
 from support import photo, sighting
@@ -78,3 +78,18 @@ def test_a_name_that_has_just_replaced_another_is_read_again():
     for number in range(12):
         video.update(Frame.of(np.full((540, 960, 3), 50 * min(number, 2), np.uint8), number / 30))
     assert [str(seen.card) for seen in video.view.cards] == ["2C"]
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_symmetric_glyphs_do_not_outvote_the_others_however_often_they_are_read(mirrored):
+    recogniser, scene, step = IndexRecogniser(Networks()), SceneState(), -1 if mirrored else 1
+    recogniser.recognise(photo("2H JH")[:, ::step].copy(), PHOTO, scene)
+    the_other_way = photo("8H")[:, ::-step].copy()
+    assert {recogniser.recognise(the_other_way, PHOTO, scene).mirrored for _ in range(12)} == {mirrored}
+
+
+def test_a_change_to_a_camera_that_mirrors_is_followed():
+    recogniser, scene = IndexRecogniser(Networks()), SceneState()
+    for names in ("2H JH 5S", "7C KD 4S"):
+        assert not recogniser.recognise(photo(names), PHOTO, scene).mirrored
+    assert recogniser.recognise(cv2.flip(photo("3D 9S QC 6H"), 1), PHOTO, scene).mirrored
