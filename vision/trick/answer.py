@@ -16,6 +16,7 @@ class Answer:
         active_at: When it was last revealed or cued.
         held: It waits for the cue.
         over: The view has been clear for a while since, or the next trick has begun.
+        withdrawn: Its row has changed, and the displays no longer show it.
         differing: The card that was taken for a wrong fifth one.
     """
 
@@ -23,6 +24,7 @@ class Answer:
     active_at: float
     held: bool
     over: bool = False
+    withdrawn: bool = False
     confirmed: bool = False
     differing: Visit | None = None
 
@@ -67,8 +69,8 @@ class Answer:
     def is_about_more(self, story: Story) -> bool:
         """Whether a story is about more than this trick and what may be its fifth card."""
         if len(story.members) == 4:
-            return self.over or story.shown != self.story.shown
-        if self._all_in_one_gap(story):
+            return self.over or self.withdrawn or story.shown != self.story.shown
+        if self._may_mend_the_row(story):
             return False
         if len(story.members) == 1:
             return (
@@ -79,8 +81,8 @@ class Answer:
             )
         return self.over or any(member.role is not Role.REPEAT for member in story.members)
 
-    def _all_in_one_gap(self, story: Story) -> bool:
-        """Whether its cards came one after another to the one place that has been emptied in the answered row."""
-        gaps = [member.place for member in self.story.members if not member.in_view]
-        watched = not self.over and self.story.leftwards is not None
-        return watched and len(gaps) == 1 and all(member.place.overlaps(gaps[0]) for member in story.members)
+    def _may_mend_the_row(self, story: Story) -> bool:
+        """Whether its cards came to places of the answered row, of which at most one card has gone."""
+        row = self.story.members
+        watched = not self.over and self.story.leftwards is not None and sum(not card.in_view for card in row) <= 1
+        return watched and all(any(member.place.overlaps(card.place) for card in row) for member in story.members)

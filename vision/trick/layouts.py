@@ -134,11 +134,14 @@ def _manners(fills: Sequence[tuple[float, Visit]]) -> list[bool | None]:
     manners: list[bool | None] = []
     # One alone may only have come into focus.
     several_uncovered = sum(_uncovering(visit) > 0 for _, visit in fills) > 1
-    for (before, earlier), (time, visit) in pairwise(sorted(fills, key=lambda fill: fill[0])):
+    in_turn = sorted(fills, key=lambda fill: fill[0])
+    first_on_top = in_turn[0][1].place.whole
+    for (before, earlier), (time, visit) in pairwise(in_turn):
         gap = time - before
         uncovering = max(_uncovering(earlier), _uncovering(visit))
         gradual = uncovering > (tuning.GRADUAL * gap if gap > tuning.QUICK else 0)
         swept = several_uncovered and uncovering > tuning.SWEPT * gap
         came_along = gap < tuning.TOGETHER or visit.carried or (swept and (gap < tuning.SWEEP or not visit.whole))
-        manners.append(False if came_along else None if gradual else True)
+        underneath = first_on_top and not visit.place.whole and visit.place.overlaps(earlier.place)
+        manners.append(False if came_along else None if gradual or underneath else True)
     return manners

@@ -63,7 +63,15 @@ def _may_be_hidden_there(time: float, visit: Visit, visits: Sequence[Visit]) -> 
     """Whether its absence from its spot need not mean that it went."""
     if not (visit.read or visit.scenery):
         return time - visit.last < tuning.DROPOUT or _lies_among_others(visit, visits)
-    return time - visit.last < tuning.COVERED or visit.scenery is not None or bool(_witnesses(visit, visits))
+    if visit.scenery or _witnesses(visit, visits):
+        return True
+    return time - visit.last < tuning.COVERED and not any(_carried_off(other, visit) for other in visits)
+
+
+def _carried_off(other: Visit, visit: Visit) -> bool:
+    """Whether a card that lay with this one was seen to leave just as this one was lost."""
+    together = other.time_with(visit) > tuning.PATIENCE and abs(other.last - visit.last) < tuning.DROPOUT
+    return together and other.certain and other.seen.shift(other.place) > tuning.SAME_PLACE
 
 
 def _witnesses(visit: Visit, visits: Sequence[Visit]) -> list[Visit]:

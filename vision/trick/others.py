@@ -140,9 +140,10 @@ def _in_the_row(other: Visit, claim: Claim, evidence: Evidence) -> Iterator[Term
     removed = all(member.outlasted(other) for member in claim.members)
     removed = removed or (other.in_view and stands_apart(other, claim.members, claim.row))
     if len(claim.members) == 4:
+        tucked_in = not other.card and all(member.role is Role.USED for member in claim.members)
         if removed:
             yield "taken from five", min(_as_fifth(other, claim.members, evidence), tuning.FIFTH_REMOVED)
-        elif other.first > claim.closing.first and any(map(other.covers, claim.members)):
+        elif other.first > claim.closing.first and (any(map(other.covers, claim.members)) or tucked_in):
             yield "the fifth card, over the row", _as_fifth(other, claim.cast, evidence)
     elif removed:
         yield "taken back", tuning.TAKEN_BACK

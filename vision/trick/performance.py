@@ -127,6 +127,8 @@ class Performance:
         self._announcer.guess(story)
         if ripe and story.problem is not Code.MORE_MAY_COME and self._announcer.withhold(self._verdict.problem):
             self._log()
+            if self._current:
+                self._current.withdrawn = True
 
     def _conclude(self, story: Story) -> None:
         self._log()
@@ -151,9 +153,10 @@ class Performance:
             self._announcer.emit("differs", card=other.card, hidden=answer.story.hidden, **explained)
 
     def _end(self, story: Story, visits: list[Visit]) -> None:
-        """A trick with an answer, or beyond all explanation, ends once its cards have been gone for a while."""
+        """A trick with an answer, or beyond all hope of one, ends once its cards have been gone for a while."""
         answer = self._current
-        if not answer and (story.members or not self._announcer.problem):
+        hopeless = self._announcer.problem and (not story.members or story.problem is Code.JOKER)
+        if not (answer or hopeless):
             return
         times = [visit.last for visit in visits if visit.shown and not (answer and visit.scenery)]
         times += [answer.active_at, *(member.last for member in answer.story.members)] if answer else []

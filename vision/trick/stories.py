@@ -236,4 +236,8 @@ def _corrections(answered: Story, shown: Sequence[Visit], evidence: Evidence) ->
     fresh = [visit for visit in shown if visit.in_view and visit.card and any(map(visit.place.overlaps, places))]
     for new in combinations(fresh, 4 - len(kept)) if len(kept) >= 2 else ():
         if not _repeats_a_card((*kept, *new)) and (row := as_row((*kept, *new))):
-            yield _row_story(row, bool(answered.leftwards), [("replaced", tuning.REPLACED * len(new))], evidence)
+            story = _row_story(row, bool(answered.leftwards), [("replaced", tuning.REPLACED * len(new))], evidence)
+            yield story
+            if story.shown != answered.shown and story.cost > tuning.ROW_CHANGED:
+                terms = (("the answer no longer holds", tuning.ROW_CHANGED),)
+                yield replace(story, terms=terms, hidden=None, problem=Code.ROW_CHANGED)

@@ -42,8 +42,7 @@ class Tracker:
                 if seen.whole and not (visit.solid or visit.presented):  # Until now it may have been the wall behind.
                     visit.first = max(visit.first, time - tuning.GLIMPSE)
                 visit.solid = True
-                overlaid = any(top.card and top.whole and top.overlaps(seen) for top in view.cards if top is not seen)
-                visit.clear += step if seen.whole and not overlaid else 0
+                visit.clear += step if seen.whole and not self._overlaid(visit, seen) else 0
                 visit.companions.update(self._matches)
             visit.add(time, step, seen)
             if visit.ambiguous and view.v_rank and not visit.read:
@@ -104,6 +103,12 @@ class Tracker:
             self.visits.append(visit)
             matches[visit] = seen
         return matches
+
+    def _overlaid(self, visit: Visit, seen: SeenCard) -> bool:
+        """Whether a sure card lies on it. A shape that came later and shows steadily lies on that card instead."""
+        steady = visit.duration > tuning.RESTING and visit.seen_for > visit.duration - tuning.GLIMPSE
+        tops = (top for other, top in self._matches.items() if not (steady and other.first < visit.first))
+        return any(top.card and top.whole and top.overlaps(seen) for top in tops if top is not seen)
 
     def _review_scenery(self, time: float, visit: Visit, seen: SeenCard) -> None:
         """Decide, after a sighting, whether the visit is part of the room."""

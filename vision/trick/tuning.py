@@ -63,6 +63,7 @@ UNEVEN_ROW = 2.5  # Cost per log of the unevenness beyond EVEN_ROW.
 CROOKED_ROW = 10.0  # Cost per card height beyond STRAIGHT_ROW.
 FILLED_OUT_OF_TURN = 1.0
 REPLACED = 1.0  # For each new card in a row that has had its answer. The next trick may be dealt onto it.
+ROW_CHANGED = 6.5  # For an answered row that now lies otherwise, amid cards that give it no new answer.
 REFILL = -1.0  # Added to the surprise that the unreadable card is this one, shown again.
 REFILL_UNASKED = 1.5  # It was shown again before the fourth card.
 

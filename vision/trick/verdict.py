@@ -33,7 +33,7 @@ def weigh(stories: Sequence[Story], time: float, stuck: bool) -> Verdict:
     none_fits = lowest + tuning.MARGIN > tuning.UNEXPLAINED
     if stories[0].cost + tuning.MARGIN > tuning.UNEXPLAINED or (none_fits and stuck):
         best = stories[-1]
-    elif none_fits or best.hidden is None:
+    elif best.problem is not Code.ROW_CHANGED and (none_fits or best.hidden is None):
         best = stories[0]  # Talk may go on for any time, so that an overdue trick keeps its slots.
     rivals = (story for cost, story in ranking if story.hidden != best.hidden and cost < lowest + tuning.MARGIN)
     rival = next(rivals, None)
@@ -54,7 +54,7 @@ def _overdue(story: Story, time: float) -> float:
 
 def ripe_at(story: Story, leading_since: float) -> float:
     """When no further card is to be expected: a beat after the cards came to rest, and later if something was odd."""
-    if not story.members:
+    if not story.members or story.problem is Code.ROW_CHANGED:
         return leading_since + tuning.BEAT
     latest = story.latest
     wait = min(tuning.BEAT + tuning.ODD_WAIT * max(story.cost - tuning.PLAIN, 0) * story.pace, tuning.LONGEST_WAIT)

@@ -210,6 +210,8 @@ class Visit:
             self._in_full = seen
         elif self._in_full and seen.index_shift(self._in_full) < tuning.ON_ITS_SPOT:
             return replace(seen, quad=self._in_full.quad)
+        elif self._in_full and seen.indices and seen.shift(self._in_full) > tuning.SAME_PLACE:
+            self._in_full = None  # It has moved, and its other index may yet come to lie where this one was.
         return seen
 
     def _watch_entrance(self, time: float, seen: SeenCard) -> None:

@@ -3,12 +3,14 @@
 import pytest
 
 from fifthcard.core.conventions import PRESETS
+from looks import joker, unlike
 from scenes import (
     END,
     NEXT,
     NEXT_RIGHT,
     RIGHT,
     ROW,
+    board_after,
     dealt,
     in_turn,
     kinds,
@@ -74,3 +76,30 @@ def test_the_next_trick_may_be_dealt_onto_the_last_row():
 def test_a_replacement_that_is_misread_at_first_still_corrects_the_row():
     replacements = [("2C", 4, 6, 2.4, 0), ("JH", 7, 7.2, 2.4, 0), ("JD", 7.2, END, 2.4, 0)]
     assert reveals(play([*dealt(ROW[:3]), *replacements], 14))[-1:] == RIGHT
+
+
+def test_a_neighbour_s_misreading_does_not_end_a_row_that_is_being_corrected():
+    scene = [*dealt(ROW[:2]), ("2D", 3, 6, 1.6, 0), ("JD", 4, 6.9, 2.4, 0), ("JD", 7.1, END, 2.4, 0)]
+    scene += [("JH", 6.9, 7.1, 2.4, 0), ("8C", 6.9, END, 1.6, 0)]
+    assert reveals(play(scene))[-1:] == RIGHT
+
+
+def test_an_answer_is_withdrawn_while_its_row_lies_otherwise_and_cannot_be_read():
+    def there_and_back(here, there):
+        return lambda time: moving(here, there, 7)(time) if time < 12 else moving(there, here, 12)(time)
+
+    scene = [*dealt(ROW[:2]), ("8C", 3, END, there_and_back(1.6, 2.4), 0), ("JD", 4, END, there_and_back(2.4, 1.6), 0)]
+    scene.append(("2C", 6.5, 12, 3.2, 0))
+    meanwhile = board_after(play(scene, 12))
+    assert (meanwhile.hidden, bool(meanwhile.message)) == (None, True)
+    assert str(board_after(play(scene, 20)).hidden) == "QH"
+
+
+def test_an_edge_that_shows_in_an_answered_row_does_not_stop_its_correction():
+    swapped = [*dealt(ROW[:2]), ("JD", 3, END, moving(1.6, 2.4, 7), 0), ("8C", 4, END, moving(2.4, 1.6, 7), 0)]
+    assert reveals(play([*swapped, (unlike, 7, END, 3.2, 0)], 16))[-1:] == RIGHT
+
+
+def test_a_trick_with_a_joker_ends_and_does_not_haunt_the_next():
+    after_talk = [*in_turn(ROW[:2], start=16), *in_turn(ROW[2:], start=25)]
+    assert reveals(play([*in_turn(["4C", "AS", joker, "KD", "5S"]), *after_talk], 35)) == RIGHT

@@ -461,3 +461,14 @@ def test_a_card_that_lay_faint_until_after_the_next_is_not_read_out_of_turn():
 def test_one_card_beside_a_shape_was_not_cleared_away():
     scene = [(None, 1.1, 1.8, 0.8, 0), *in_turn([*ROW, "QH"], pace=0.6, start=1.3)]
     assert reveals(play(scene)) in ([], RIGHT)
+
+
+def test_cards_that_lie_under_earlier_ones_were_not_dealt_after_them():
+    def covered_from(moment, name):
+        return lambda time, x, y: sighting(name, x, y, whole=time < moment)
+
+    fan = [
+        (covered_from(1.1 + at / 2 if at else END, name), 1 + at / 2, END, -0.3 * at, 0)
+        for at, name in enumerate(ROW[::-1])
+    ]
+    assert reveals(play(fan)) in ([], RIGHT)

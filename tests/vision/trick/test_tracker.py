@@ -140,3 +140,24 @@ def test_a_pile_s_unreadable_card_keeps_its_slot_although_a_corner_under_it_jump
     under = (first, 1, END, 0, lambda time: 0.7 * (3.9 < time < 4.05))
     pile = [under, (like("JD", 0.1), 2, 3.1, 0, 0), ("8C", 3, END, 0.1, 0), ("JD", 4, END, 0, 0)]
     assert reveals(play([*pile, ("QH", 5.5, END, 0.1, 0.1)])) == []
+
+
+def test_a_card_that_slides_by_its_own_length_leaves_its_old_outline_behind():
+    tracker = Tracker()
+    tracker.update(0, View((sighting("QC", indices=((-28, -38), (28, 38))),)))
+    for number in range(1, 20):
+        x, y = (-distance * min(number / 4, 1) for distance in (0.56, 0.76))
+        tracker.update(number / 30, View((sighting("QC", x, y, indices=((100 * x + 28, 100 * y + 38),), whole=False),)))
+    assert [visit.place.centre for visit in tracker.visits] == [pytest.approx((-56, -76))]
+
+
+def test_an_unreadable_card_on_a_pile_counts_although_both_corners_of_the_one_beneath_show():
+    pile = [("7H", 1, 2.4, 0, 0), (like("8S", 0.2), 1.7, 2.4, 0.15, 0), ("8C", 2.3, END, 0, 0.12)]
+    assert not reveals(play([*pile, ("JD", 3, END, 0.12, 0), ("QH", 4, END, -0.12, 0)]))
+
+
+def test_a_card_lost_as_its_fan_was_carried_off_is_new_when_held_up_on_its_spot():
+    others = [
+        (name, 1, 4.1, x, moving(0, 1.5, 3.8)) for name, x in (("JD", -0.6), ("8C", -0.3), ("QH", 0.3), ("8S", 0.6))
+    ]
+    assert reveals(play([*others, ("7H", 1, 3.9, 0, 0), *in_turn(ROW, start=5.2)], 16)) == RIGHT
