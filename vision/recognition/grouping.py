@@ -18,7 +18,7 @@ SURE = 0.9
 """The confidence from which a card is named."""
 
 _CERTAIN = 0.97
-_CLEAR = 0.95  # The sureness of one index.
+_CLEAR = 0.99  # The sureness of one index. Below it, both indices of a queen can pass for nines.
 _PRESENT = 0.95  # The presence from which a card that cannot be read is reported.
 _LIKELY, _DOUBLE = 0.3, 0.4  # A confidence, and card heights between centres.
 # Fitted, by their log-loss, to blurred scenes of held-out art and blurred training photos.

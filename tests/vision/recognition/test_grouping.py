@@ -69,3 +69,9 @@ def test_a_doubtful_index_at_the_empty_corner_of_a_card_with_three_is_its_fourth
 def test_a_sure_face_is_not_hidden_by_the_corner_of_the_card_under_it(face, cards):
     corner, top = Group([mark(INDEX, {"JC": 1.0})]), mark(FACE, face, (60, 50), shift=25)
     assert [str(seen_card(group).card) for group in whole_cards([corner], [top])] == cards
+
+
+@pytest.mark.parametrize(("sureness", "face_is_read"), [(0.98, True), (0.999, False)])
+def test_only_the_clearest_indices_spare_the_reading_of_their_face(sureness, face_is_read):
+    nine = {"9C": sureness, "QC": 1 - sureness}
+    assert Group([mark(INDEX, nine), mark(INDEX, nine, (62, 88))]).beyond_doubt != face_is_read
