@@ -118,7 +118,8 @@ def _odd_one_out(member: Visit, members: Visits) -> bool:
     rest = tuple(other for other in members if other is not member)
     if _dealt_along(rest):
         return stands_apart(member, rest, rest)
-    return share_a_spot(rest) and stands_apart(member, rest, None)
+    held_there = any(stay.place.distance(rest[0].place) < tuning.ELSEWHERE for stay in member.rests)
+    return share_a_spot(rest) and stands_apart(member, rest, None) and not held_there
 
 
 def _side_by_side(row: Visits | None) -> bool:

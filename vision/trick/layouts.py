@@ -78,7 +78,8 @@ def lay_in_the_row(other: Visit, row: Visits) -> bool:
 def stands_apart(other: Visit, members: Visits, row: Visits | None) -> bool:
     """Whether the members form a row or share a spot, and the other card is no part of that."""
     if row:
-        return not _joins(other.place, row)
+        beside = len(row) == 4 and any(other.place.distance(member.place) < tuning.BESIDE for member in row)
+        return not (beside or _joins(other.place, row))
     nearest = min(other.place.distance(stay.place) for member in members for stay in member.rests)
     return nearest > (tuning.ELSEWHERE if len(members) > 1 else tuning.NEIGHBOURING) and share_a_spot(members)
 

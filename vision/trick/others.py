@@ -7,6 +7,7 @@ from functools import cached_property
 
 from fifthcard.core.cards import DECK
 from fifthcard.core.reasons import Code
+from fifthcard.vision.recognition.rows import overlapping
 from fifthcard.vision.trick import tuning
 from fifthcard.vision.trick.costs import Evidence, Term, taken_back
 from fifthcard.vision.trick.layouts import Visits, lay_in_the_row, lay_together, share_a_spot, stands_apart
@@ -72,7 +73,10 @@ def _as_noise(other: Visit, claim: Claim, in_the_row: bool) -> Iterator[Term]:
     lasted = other.in_view or not any(member.outlasted(other) for member in claim.members)
     oversized = other.place.height > tuning.LARGEST_EDGE * max(member.place.height for member in claim.members)
     background = oversized or (other.scenery and not claim.opening.scenery)
-    edge_in_a_fan = in_the_row and other.shown and lasted and not background
+    may_be_an_edge = other.distinct or overlapping([member.place for member in claim.members])
+    edge_in_a_fan = in_the_row and other.shown and may_be_an_edge and lasted and not background
+    if other.scenery and not (other.card or other.place.indices or claim.opening.scenery):
+        yield "a shape in the room", tuning.APART
     had_a_turn = _held_like_a_member(other, claim)
     if not (other.certain or edge_in_a_fan or had_a_turn):
         yield "faint", 0.0  # It may have been no card at all, or the edge of a known one. Rooms are full of those.

@@ -30,6 +30,7 @@ STILL = 0.2  # Card heights that a card at rest may wander.
 RESTING = 0.2  # Seconds in one place that make a stay.
 SAME_PLACE = 0.35  # Card heights.
 ELSEWHERE = 0.8  # Card heights.
+BESIDE = 0.95  # Card heights from centre to centre: nearer than a card of another row can lie.
 NEIGHBOURING = 1.15  # Card heights from centre to centre.
 NEXT_IN_ROW = 1.6  # The row's longest steps from its nearest card, within which another card is part of it.
 EVEN_ROW = 1.4  # The longest step over the shortest, and the largest card over its neighbour.

@@ -1,5 +1,7 @@
 """Which card is revealed, if any, and when."""
 
+from dataclasses import replace
+
 import pytest
 
 from fifthcard.core.cards import join
@@ -472,3 +474,34 @@ def test_cards_that_lie_under_earlier_ones_were_not_dealt_after_them():
         for at, name in enumerate(ROW[::-1])
     ]
     assert reveals(play(fan)) in ([], RIGHT)
+
+
+def test_a_shape_of_the_room_without_an_index_may_lie_in_line_with_the_row():
+    def shape(_, x, y):
+        return sighting(None, x, y, indices=(), unchanged=True)
+
+    assert reveals(play([(shape, 0, END, 3.3, 0), *dealt(ROW)])) == RIGHT
+
+
+def test_a_corner_that_is_mostly_faint_is_no_fifth_card_of_a_row_that_is_no_fan():
+    def corner(time, x, y):
+        return replace(sighting(None, x, y, whole=False), confidence=0.1 if time < 3.2 else 0.01)
+
+    assert reveals(play([*dealt(ROW), (corner, 3, END, 3.2, 0)])) == RIGHT
+
+
+def test_the_ends_of_two_rows_are_not_read_as_one():
+    abandoned = [("2H", 1, END, -0.2, -1.2), ("9D", 2, END, 0.6, -1.15)]
+    assert reveals(play([*abandoned, *dealt(ROW, start=6, pace=1.6), (clutter, 11, END, 3.2, -0.5)], 20)) == []
+
+
+def test_a_held_card_that_lingers_at_the_edge_as_it_leaves_is_one_of_the_four():
+    first, (name, start, stop, x, y), *rest = in_turn(ROW, start=6, pace=1.6)
+    lingering = (name, start, stop + 0.2, x, moving(y, 1.3, stop - 0.3, 0.2))
+    assert reveals(play([("2C", 0.3, 1, 0, 0), first, lingering, *rest], 25)) == RIGHT
+
+
+def test_a_row_that_names_one_card_from_either_end_is_given_as_it_came():
+    row = ["JD", "3D", "7D", "9D"]
+    scene = [(emerging(name, start, 0.1), start, *rest) for name, start, *rest in dealt(row, LEFTWARDS, pace=0.3)]
+    assert reveals(play(scene)) == ["JD 3D 7D 9D QD"]
