@@ -491,8 +491,8 @@ def test_a_corner_that_is_mostly_faint_is_no_fifth_card_of_a_row_that_is_no_fan(
 
 
 def test_the_ends_of_two_rows_are_not_read_as_one():
-    abandoned = [("2H", 1, END, -0.2, -1.2), ("9D", 2, END, 0.6, -1.15)]
-    assert reveals(play([*abandoned, *dealt(ROW, start=6, pace=1.6), (clutter, 11, END, 3.2, -0.5)], 20)) == []
+    abandoned = [("2H", 1, END, -0.1, -1.25), ("9D", 2, END, 0.7, -1.2)]
+    assert reveals(play([*abandoned, *dealt(ROW, start=6, pace=1.6), (clutter, 10, END, 3.2, -0.5)], 20)) == []
 
 
 def test_a_held_card_that_lingers_at_the_edge_as_it_leaves_is_one_of_the_four():
