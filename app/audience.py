@@ -1,6 +1,7 @@
 """The audience's picture: each frame with the overlay, in a window, on a page, in a file, or all of them."""
 
 import time as clock
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from fifthcard.vision.media.arrays import Image
@@ -60,9 +61,7 @@ class AudiencePicture:
             may_conclude = self._board.likely and not self._source.live
             self._undrawn = (Frame.of(step.frame.pixels.copy(), step.frame.time), step.view) if may_conclude else None
             self._hurry(step.frame.time)
-            self._draw(step.frame.pixels, step.frame.time, step.view)
-            if self._writer:
-                self._writer.write_sound(step.frame.sound)
+            self._draw(step.frame.pixels, step.frame.time, step.view, step.frame.sound)
         elif self._last is not None and self._board.lost:
             self._display(self._overlay.stalled(self._last, self._board))
 
@@ -82,11 +81,11 @@ class AudiencePicture:
         if self.watched:
             self._wait_until(clock.monotonic() + _LINGER)
 
-    def _draw(self, pixels: Image, time: float, view: View) -> None:
+    def _draw(self, pixels: Image, time: float, view: View, sound: Iterable[object] = ()) -> None:
         self._last = pixels
         self._overlay.draw(pixels, time + self._ahead, view, self._board)
         if self._writer:
-            self._writer.write(pixels, time)
+            self._writer.write(pixels, time, sound)
         if self.watched and not self._source.live:
             self._began = max(self._began or clock.monotonic() - time, clock.monotonic() - time - _MOST_LAG)
             self._wait_until(self._began + time)

@@ -20,14 +20,12 @@ from fifthcard.magician import Magician
 from fifthcard.settings import PageOptions
 from fifthcard.terminal import say
 from fifthcard.vision.media.live import Live
-from fifthcard.vision.media.parallel import ahead
 from fifthcard.vision.media.sources import Source
 from fifthcard.vision.pipeline import Step, threads_for
 from fifthcard.vision.trick.events import Event
 from fifthcard.window import Window, why_no_window
 
 _PROGRESS = "{percentage:3.0f}% |{bar}| {n:.0f} of {total:.0f} s, {remaining} left"
-_STEPS_AHEAD = 2  # How far recognition may run ahead of encoding.
 
 
 @dataclass(frozen=True)
@@ -81,12 +79,6 @@ def _logging_stories() -> Iterator[None]:
         logger.setLevel(logging.NOTSET)
 
 
-def _converted(step: Step) -> Step:
-    """Convert the frame's pixels now, since a source's converter serves one thread only."""
-    _ = step.frame and step.frame.pixels
-    return step
-
-
 class _Outputs:
     """Whichever of the terminal, the file, the window and the peek page the options ask for. ``stack`` closes them."""
 
@@ -124,12 +116,6 @@ class _Outputs:
             from tqdm import tqdm
 
             self._bar = stack.enter_context(tqdm(total=source.duration, leave=False, bar_format=_PROGRESS))
-
-    @property
-    def only_recording(self) -> bool:
-        """Whether a file is being written with nobody watching or sending commands."""
-        watched = self._picture is not None and self._picture.watched
-        return self._writer is not None and not (watched or self._connection.remote or self._source.live)
 
     @property
     def closed(self) -> bool:
@@ -172,10 +158,7 @@ def perform(source: str | Source, convention: Convention, options: ShowOptions, 
             click.echo("fifthcard: {} gives {}x{}".format(opened.name, *opened.size), err=True)
         outputs = _Outputs(stack, connection, magician, options)
         stop = stack.enter_context(_interruptions())
-        steps = magician.run(opened.frames())
-        if outputs.only_recording:
-            steps = stack.enter_context(closing(ahead(map(_converted, steps), _STEPS_AHEAD)))
-        for step in steps:
+        for step in magician.run(opened.frames()):
             outputs.show(step)
             if stop.is_set():
                 raise click.Abort

@@ -1,4 +1,4 @@
-"""Iterators that do their work in other threads, in bounded memory."""
+"""Work that is done in other threads, in bounded memory."""
 
 import atexit
 import contextlib
@@ -61,3 +61,20 @@ def ahead(items: Iterator[_Out], depth: int) -> Generator[_Out, None, None]:
     finally:
         halt()
         atexit.unregister(halt)
+
+
+class Behind:
+    """Does jobs in order on another thread, a few behind the caller. A job's error is raised by a later call."""
+
+    def __init__(self, depth: int) -> None:
+        self._thread, self._depth, self._jobs = ThreadPoolExecutor(1), depth, deque[Future[None]]()
+
+    def do(self, job: Callable[[], None]) -> None:
+        self._jobs.append(self._thread.submit(job))
+        while self._jobs and (len(self._jobs) > self._depth or self._jobs[0].done()):
+            self._jobs.popleft().result()
+
+    def finish(self) -> None:
+        self._thread.shutdown()
+        while self._jobs:
+            self._jobs.popleft().result()

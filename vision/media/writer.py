@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ import numpy as np
 
 from fifthcard.core.errors import MediaError
 from fifthcard.vision.media.arrays import Image, resize, with_bars
-from fifthcard.vision.media.parallel import CORES
+from fifthcard.vision.media.parallel import CORES, Behind
 
 # At 1080p, each frame of lookahead takes 7 MB, and each thread twice that.
 ENCODER_OPTIONS = {
@@ -27,13 +28,14 @@ ENCODER_OPTIONS = {
 }
 _AT_ONCE = {"preset": "superfast", "tune": "zerolatency", "x264-params": "rc-lookahead=0"}
 _FORMATS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov"}
+_QUEUED = 3  # Frames.
 _TICK = Fraction(1, 90000)
 # Each half second is a whole fragment on disk. A clean close turns the file into an ordinary MP4.
 _FRAGMENTS = {"movflags": "hybrid_fragmented+delay_moov", "frag_duration": "500000", "flush_packets": "1"}
 
 
 class VideoWriter:
-    """A context manager that takes BGR frames. The file is made when the first frame comes.
+    """A context manager that encodes BGR frames on its own thread. The file is made when the first frame comes.
 
     Args:
         sound: The source's audio stream.
@@ -48,17 +50,23 @@ class VideoWriter:
         self._path, self._sound, self._live = path, sound, live
         self._rate = Fraction(rate if 1 <= rate <= 240 else 30).limit_denominator(1001)
         self._file: av.container.OutputContainer | None = None
-        self._tick = -1
+        self._tick, self._behind = -1, Behind(_QUEUED)
 
     def __enter__(self) -> "VideoWriter":
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        # A failure to close must not hide the failure that led to it.
+        with contextlib.suppress(*([MediaError] if failure else [])):
+            try:
+                self._behind.finish()
+            finally:
+                self._close()
+
+    def _close(self) -> None:
         if self._file is None:
             return
-        # A failure to close must not hide the failure that led to it.
-        ignored = [MediaError] if failure else []
-        with contextlib.suppress(*ignored), self._errors(), self._file:
+        with self._errors(), self._file:
             self._file.mux(self._video.encode())
             if self._sound and self._recode:
                 self._file.mux(self._audio.encode())
@@ -86,7 +94,14 @@ class VideoWriter:
             )
         return file
 
-    def write(self, pixels: Image, time: float) -> None:
+    def write(self, pixels: Image, time: float, sound: Iterable[Any] = ()) -> None:
+        """Add a frame, which must not be changed afterwards, and the sound that came with it."""
+        self._behind.do(partial(self._add_frame, pixels, time, sound))
+
+    def write_sound(self, packets: Iterable[Any]) -> None:
+        self._behind.do(partial(self._add_sound, packets))
+
+    def _add_frame(self, pixels: Image, time: float, sound: Iterable[Any]) -> None:
         with self._errors():
             height, width = pixels.shape[:2]
             self._file = self._file or self._begin(width, height)
@@ -99,8 +114,9 @@ class VideoWriter:
             self._tick = max(self._tick + 1, round(time / _TICK))
             picture.pts, picture.time_base = self._tick, _TICK
             self._file.mux(self._video.encode(picture))
+        self._add_sound(sound)
 
-    def write_sound(self, packets: Iterable[Any]) -> None:
+    def _add_sound(self, packets: Iterable[Any]) -> None:
         """Add packets of the source's sound: as they are if they suit an MP4 file, and otherwise as AAC."""
         if self._file is None:
             return
