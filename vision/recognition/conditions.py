@@ -13,7 +13,8 @@ _SMALL_PIXELS, _SMALL_SHARE = 70, 0.075  # A far card's height: in pixels, and a
 
 
 def trouble_in(frame: Frame, view: View) -> Code | None:
-    unread = [card for card in (*view.cards, *view.faint) if not (card.card or card.ambiguous or card.joker)]
+    faint = () if any(card.card for card in view.cards) else view.faint  # Beside a legible card, they are the room's.
+    unread = [card for card in (*view.cards, *faint) if not (card.card or card.ambiguous or card.joker)]
     highlights = np.partition(frame.thumbnail.ravel(), -20)[-20]
     if highlights < _DARK and (unread or not view.cards):
         return Code.TOO_DARK

@@ -9,6 +9,7 @@ from fifthcard.core.conventions import Convention
 from fifthcard.vision.media.arrays import placement
 from fifthcard.vision.media.frames import Frame
 from fifthcard.vision.pipeline import Pipeline
+from fifthcard.vision.recognition.conditions import trouble_in
 from fifthcard.vision.recognition.index_recogniser import IndexRecogniser
 from fifthcard.vision.recognition.networks import Networks
 from fifthcard.vision.recognition.recogniser import PHOTO, SceneState, frame_settings
@@ -39,6 +40,12 @@ def test_a_hint_comes_with_its_trouble_and_goes_with_it(pixels, hint):
 
 def test_good_conditions_need_no_hint():
     assert hints(photo(""), photo("8S")) == []
+
+
+def test_a_faint_shape_beside_a_legible_card_is_no_trouble():
+    frame, shape = Frame.of(photo("")), sighting(None, 3, 2).scaled(0.5)
+    assert trouble_in(frame, View(faint=(shape,))) == "too_far"
+    assert trouble_in(frame, View((sighting("8S", 1, 1),), faint=(shape,))) is None
 
 
 def test_scenery_that_appears_as_the_camera_wakes_takes_no_slot():
