@@ -103,3 +103,8 @@ def test_an_edge_that_shows_in_an_answered_row_does_not_stop_its_correction():
 def test_a_trick_with_a_joker_ends_and_does_not_haunt_the_next():
     after_talk = [*in_turn(ROW[:2], start=16), *in_turn(ROW[2:], start=25)]
     assert reveals(play([*in_turn(["4C", "AS", joker, "KD", "5S"]), *after_talk], 35)) == RIGHT
+
+
+def test_a_trick_that_is_dealt_slowly_onto_the_last_row_is_no_series_of_corrections():
+    covered = [(name, start, 8.1 + 2.8 * at, x, y) for at, (name, start, _, x, y) in enumerate(dealt(ROW))]
+    assert reveals(play([*covered, *dealt(NEXT, start=8, pace=2.8)], 25)) == [*RIGHT, *NEXT_RIGHT]

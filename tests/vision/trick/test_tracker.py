@@ -161,3 +161,24 @@ def test_a_card_lost_as_its_fan_was_carried_off_is_new_when_held_up_on_its_spot(
         (name, 1, 4.1, x, moving(0, 1.5, 3.8)) for name, x in (("JD", -0.6), ("8C", -0.3), ("QH", 0.3), ("8S", 0.6))
     ]
     assert reveals(play([*others, ("7H", 1, 3.9, 0, 0), *in_turn(ROW, start=5.2)], 16)) == RIGHT
+
+
+def test_a_card_that_is_found_just_after_the_source_begins_is_scenery():
+    tracker = Tracker()
+    for frame in range(10):
+        tracker.update(frame / 30, View((sighting("2C"),) * (frame > 3)))
+    assert tracker.visits[0].scenery
+
+
+def test_a_flicker_of_a_fast_camera_is_forgotten():
+    tracker = Tracker()
+    for frame in range(240):
+        tracker.update(frame / 120, View((sighting("2C"),) * (120 <= frame < 123)))
+    assert tracker.visits == []
+
+
+def test_even_a_sure_name_leaves_a_chance_for_any_other():
+    tracker = Tracker()
+    for frame in range(10):
+        tracker.update(frame / 30, View((sighting("2C"),)))
+    assert min(map(tracker.visits[0].chance, DECK)) > 1e-4
