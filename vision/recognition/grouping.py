@@ -229,18 +229,21 @@ def _face_cost(face: Detection, group: Group) -> float:
 
 def _lies_under(group: Group, face: Detection) -> bool:
     """Whether it is only the corner of another card, which shows from under this face."""
+    if group.diagonal or group.face:
+        return False
     top = Group([], face)
-    return top.confidence >= _CERTAIN and top.best != group.best and not (group.diagonal or group.face)
+    return top.confidence >= _CERTAIN and group.confidence >= SURE and top.best != group.best
 
 
 def _with_faces(groups: list[Group], faces: list[Detection]) -> list[Group]:
     groups, centres, lone = list(groups), [group.centre for group in groups], []
     for face in sorted(faces, key=lambda mark: -mark.presence):
         near = [at for at, centre in enumerate(centres) if abs(centre - face.place) < 0.42 * face.height]
+        near = [at for at in near if not _lies_under(groups[at], face)]
         cost, best = min(((_face_cost(face, groups[at]), at) for at in near), default=(1.0, 0))
         if cost < 0.1 and groups[best].face is None:
             groups[best] = Group(groups[best].indices, face)
-        elif all(groups[at].faint or _lies_under(groups[at], face) for at in near):
+        elif all(groups[at].faint for at in near):
             lone.append(Group([], face))
     return groups + lone
 

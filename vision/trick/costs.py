@@ -58,7 +58,7 @@ def in_turn_terms(members: Visits, row: Visits | None, evidence: Evidence) -> It
             yield f"{member} is the last fifth card", tuning.FIFTH_AS_MEMBER
         if member.scenery and not row and not _made_way(member, members):
             yield f"{member} is scenery", tuning.SCENERY_MEMBER
-    if any(taken_back(member, members[:at], evidence) for at, member in enumerate(members[:-1])):
+    if any(member.shown and taken_back(member, members[:at], evidence) for at, member in enumerate(members[:-1])):
         yield "left out of turn", tuning.LEFT_OUT_OF_TURN
     for time, seconds in evidence.outages:
         if members[0].first < time < members[-1].first:

@@ -65,9 +65,10 @@ def test_a_doubtful_index_at_the_empty_corner_of_a_card_with_three_is_its_fourth
     assert len(pair_indices([*three, mark(INDEX, {"8D": 0.9, "8H": 0.1}, (8, 88), shift=-22)])) == 1
 
 
+@pytest.mark.parametrize("shift", [5, 25])
 @pytest.mark.parametrize(("face", "cards"), [({"2D": 0.999}, ["JC", "2D"]), ({"2D": 0.6, "3D": 0.4}, ["JC"])])
-def test_a_sure_face_is_not_hidden_by_the_corner_of_the_card_under_it(face, cards):
-    corner, top = Group([mark(INDEX, {"JC": 1.0})]), mark(FACE, face, (60, 50), shift=25)
+def test_a_sure_face_is_not_hidden_by_the_corner_of_the_card_under_it(face, cards, shift):
+    corner, top = Group([mark(INDEX, {"JC": 1.0})]), mark(FACE, face, (35 + shift, 50), shift)
     assert [str(seen_card(group).card) for group in whole_cards([corner], [top])] == cards
 
 

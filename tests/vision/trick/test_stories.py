@@ -510,3 +510,8 @@ def test_a_row_that_names_one_card_from_either_end_is_given_as_it_came():
 def test_an_uneven_row_waits_longer_than_an_even_one():
     even, uneven = (time_of("reveal", play(dealt(ROW, xs))) for xs in (RIGHTWARDS, (0, 0.8, 1.6, 3.6)))
     assert uneven > even + 0.5
+
+
+def test_a_card_that_was_only_glimpsed_on_its_way_to_a_pile_is_not_taken_to_have_left():
+    pile = [("7H", 1, END, 0, 0), ("8S", 2, 4.1, 0.12, 0), (like("8C", 0.9), 3, 3.1, 0, 0.65), ("JD", 4, END, 0, 0.12)]
+    assert not reveals(play([*pile, ("QH", 5, END, -0.12, 0)]))
