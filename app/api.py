@@ -1,7 +1,5 @@
 """The public functions. Each takes a convention, a preset's name, or None for the saved default."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterable, Iterator
 from os import PathLike

@@ -33,11 +33,11 @@ class AudiencePicture:
 
     def __init__(
         self,
-        overlay: "Overlay",
+        overlay: Overlay,
         source: Source,
         window: Window | None,
-        page: "AudiencePage | None",
-        writer: "VideoWriter | None",
+        page: AudiencePage | None,
+        writer: VideoWriter | None,
         on_demand: bool = False,
     ) -> None:
         self._overlay, self._source, self._on_demand = overlay, source, on_demand

@@ -23,7 +23,7 @@ class Connection:
     """An open source, the server of its pages if there is one, and the events that give their addresses."""
 
     source: Source
-    remote: "Remote | None" = None
+    remote: Remote | None = None
     addresses: list[Event] = field(default_factory=list)
 
     def publish(self, event: Event) -> None:

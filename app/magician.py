@@ -96,7 +96,7 @@ class Magician:
         return pixels
 
     @cached_property
-    def overlay(self) -> "Overlay":
+    def overlay(self) -> Overlay:
         """Draws in place, for the command line."""
         from fifthcard.own_deck import OwnDeck
         from fifthcard.vision.drawing.overlay import Overlay

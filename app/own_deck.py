@@ -49,7 +49,7 @@ class OwnDeck:
             if stored["format"] > _FORMAT:
                 raise MediaError(f"{path} has format {stored['format']}, from a later fifthcard: upgrade")
             return {name: float(stored["quality"][name]) for name in _NAMES.values() if name in stored["quality"]}
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise MediaError(f"{path} is damaged: run 'fifthcard deck --forget', and show the cards again") from None
 
     def __contains__(self, card: Card | None) -> bool:

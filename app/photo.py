@@ -22,7 +22,7 @@ class Reading(reading.Reading):
     _preview: tuple[Image, float, str] = field(kw_only=True, repr=False, compare=False)
 
     @classmethod
-    def of(cls, found: reading.Reading, pixels: Image, scale: float, convention: str) -> "Reading":
+    def of(cls, found: reading.Reading, pixels: Image, scale: float, convention: str) -> Reading:
         """``found`` is in ``pixels``, each of which spans ``scale`` of the photo's own."""
         shrink = min(1, _PREVIEW / max(pixels.shape[:2]))
         small = np.array(resize(pixels, shrink * pixels.shape[1], shrink * len(pixels)))

@@ -40,7 +40,7 @@ class Card(NamedTuple):
     suit: str
 
     @classmethod
-    def parse(cls, text: str) -> "Card":
+    def parse(cls, text: str) -> Card:
         """Read one card: ``7H``, ``10h``, ``1S``, ``7♥``, ``seven of hearts``, ``ace_of_spades`` or ``hearts 7``."""
         if found := re.fullmatch(_CARD, text.strip().lower()):
             return cls(_RANK_WORDS[found[1]], _SUIT_WORDS[found[2]])

@@ -30,7 +30,7 @@ class Convention(NamedTuple):
     key: str = "1"
     order: str = "auto"
 
-    def changed(self, **settings: object) -> "Convention":
+    def changed(self, **settings: object) -> Convention:
         """A copy with some settings as a person types them, checked. Those that are None stay."""
         result = self
         for name, value in settings.items():

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import cache, partial
-from itertools import chain, islice
+from itertools import batched
 from pathlib import Path
 
 import cv2
@@ -86,9 +86,8 @@ def _claim(folder: Path, recipe: Recipe) -> None:
 def _photo_shards(folder: Path, tiles: Callable[[], Iterable[tuple[Image, Annotations]]]) -> list[Path]:
     finished = folder / "photos.done"
     if not finished.exists():
-        stream = iter(tiles())
-        for number, first in enumerate(stream):
-            write_shard(folder / f"photos-{number}.npz", chain([first], islice(stream, SHARD - 1)), number)
+        for number, shard in enumerate(batched(tiles(), SHARD, strict=False)):
+            write_shard(folder / f"photos-{number}.npz", shard, number)
         finished.touch()
     return sorted(folder.glob("photos-*.npz"))
 
@@ -98,7 +97,7 @@ def _fit(network: str, shards: tuple[Path, ...], folder: Path, recipe: Recipe, d
 
     cv2.setNumThreads(1)
     samples = recipe.detector_samples if network == "detector" else recipe.reader_samples
-    threads = max(1, (os.cpu_count() or 2) // len(recipe.networks))
+    threads = max(1, (os.process_cpu_count() or 2) // len(recipe.networks))
     keep = _KEEP if recipe.art is None else 0.0
     job = Job(folder, shards, samples, recipe.rate, recipe.base, device, threads, recipe.seed, keep)
     if network == "detector":

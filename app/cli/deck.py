@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from fifthcard.own_deck import OwnDeck
 
 
-def _collect(collector: "Collector", name: str, no_window: bool, pages: PageOptions) -> None:
+def _collect(collector: Collector, name: str, no_window: bool, pages: PageOptions) -> None:
     from fifthcard.connections import connect
     from fifthcard.terminal import say
     from fifthcard.vision.media.pictures import is_picture
@@ -37,7 +37,7 @@ def _collect(collector: "Collector", name: str, no_window: bool, pages: PageOpti
         collector.from_video(source, window)
 
 
-def _report(own: "OwnDeck") -> None:
+def _report(own: OwnDeck) -> None:
     click.echo(f"{len(DECK) - len(own.missing)} of {len(DECK)} cards are in {own.folder}")
     for suit in SUITS:
         if missing := [card for card in own.missing if card.suit == suit]:

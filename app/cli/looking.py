@@ -31,7 +31,7 @@ _staging = options(
 )
 
 
-def stage(source: "str | Source", convention: Convention, pages: PageOptions, overwrite: bool, **settings: Any) -> None:
+def stage(source: str | Source, convention: Convention, pages: PageOptions, overwrite: bool, **settings: Any) -> None:
     """Check the options of a show, and run it."""
     from fifthcard.show import ShowOptions, perform
 

@@ -18,7 +18,7 @@ _LONGEST_PLAYLIST = 10**7  # Bytes.
 def _identity(path: Path) -> tuple[int, int] | None:
     try:
         status = path.stat()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return status.st_dev, status.st_ino
 

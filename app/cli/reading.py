@@ -37,14 +37,14 @@ def _copies(images: list[Path], output: Path | None, one_photo: bool) -> dict[Pa
     return copies
 
 
-def _described(reading: "Reading") -> str:
+def _described(reading: Reading) -> str:
     cards = " ".join(str(seen.card or ("joker" if seen.joker else "??")) for seen in reading.seen)
     if reading.hidden:
         return f"{join(reading.cards)} -> {reading.hidden}, the {reading.hidden.name}"
     return f"{cards} ({reading.reason})" if cards else "no cards"
 
 
-def _print(image: Path, result: "Reading | MediaError", as_json: bool) -> None:
+def _print(image: Path, result: Reading | MediaError, as_json: bool) -> None:
     from fifthcard.vision.trick.reading import Reading
 
     if isinstance(result, MediaError):
@@ -95,7 +95,7 @@ def read(
         OwnDeck().pictures() if copies else None,
     )
 
-    def attempt(image: Path) -> "Reading | MediaError":
+    def attempt(image: Path) -> Reading | MediaError:
         try:
             reading = read_file(image, recogniser, convention, letters)
             if copies:

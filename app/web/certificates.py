@@ -44,6 +44,6 @@ def tls_for(host: str) -> ssl.SSLContext:
         if not (path.exists() and _lasts_another_day(path)):
             write_private(path, _make(host))
         context.load_cert_chain(path)
-    except (ValueError, ssl.SSLError):
+    except ValueError, ssl.SSLError:
         raise MediaError(f"{path} is damaged: run once with --renew") from None
     return context

@@ -1,7 +1,6 @@
 """The seeded random draws that all rendering shares."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -9,14 +8,13 @@ import numpy as np
 from fifthcard.vision.media.arrays import Colour, Floats
 
 Rng = np.random.Generator
-_Item = TypeVar("_Item")
 
 
 def log_uniform(rng: Rng, low: float, high: float) -> float:
     return float(low * (high / low) ** rng.random())
 
 
-def pick(rng: Rng, items: Sequence[_Item]) -> _Item:
+def pick[Item](rng: Rng, items: Sequence[Item]) -> Item:
     return items[int(rng.integers(len(items)))]
 
 

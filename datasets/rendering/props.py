@@ -25,8 +25,8 @@ def background(rng: Rng, art: Art, width: int, height: int) -> Image:
         cut = resize(photo[top : top + cut_height, left : left + cut_width], width, height)
         canvas: Image = cv2.flip(cv2.cvtColor(cut, cv2.COLOR_BGRA2BGR), int(rng.integers(-1, 2)))
         if rng.random() < 0.3:  # More contrast and other colours make more of a few hundred photos.
-            gain = rng.uniform(1, 2.5)
-            canvas = cv2.addWeighted(canvas[..., rng.permutation(3)], gain, canvas, 0, (1 - gain) * canvas.mean())
+            gain, mean = rng.uniform(1, 2.5), float(canvas.mean())
+            canvas = cv2.addWeighted(canvas[..., rng.permutation(3)], gain, canvas, 0, (1 - gain) * mean)
     else:
         low, high = pick(rng, [((215,) * 3, (255,) * 3), ((0,) * 3, (45,) * 3), *[((0,) * 3, (190,) * 3)] * 2])
         grain = smooth_noise(rng, width, height, int(log_uniform(rng, 3, 120))) * log_uniform(rng, 1, 16)

@@ -1,6 +1,7 @@
 """Training tiles on disk: shards of JPEG pictures with their marks."""
 
 import multiprocessing
+import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -57,7 +58,7 @@ def render_shards(
         (folder / f"{seed}-{start}.npz", seed * 10**7 + start, min(SHARD, count - start))
         for start in range(0, count, SHARD)
     ]
-    workers = min(len(jobs), multiprocessing.cpu_count())
+    workers = min(len(jobs), os.process_cpu_count() or 1)
     with (
         ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool,
         tqdm(total=count, desc="rendering", unit="tile", disable=None) as bar,

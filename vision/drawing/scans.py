@@ -85,7 +85,8 @@ def _evenly_lit(picture: Image, white: Floats) -> Image:
             break
         light = terms @ np.linalg.lstsq(terms[paper], small[paper])[0]
     gains = cv2.resize((PAPER / np.maximum(light, white / 2)).astype(np.float32), picture.shape[1::-1])
-    return cv2.convertScaleAbs(picture * gains)
+    lit: Image = picture * gains
+    return cv2.convertScaleAbs(lit)
 
 
 def _table_at_the_rim(picture: Image) -> float:

@@ -37,7 +37,7 @@ class Sprite:
     core: tuple[_Span, _Span] | None = None
 
     @classmethod
-    def of(cls, ink: Image | Colour, alpha: Image) -> "Sprite":
+    def of(cls, ink: Image | Colour, alpha: Image) -> Sprite:
         opacity = cv2.cvtColor(alpha, cv2.COLOR_GRAY2BGR)
         flat = np.full_like(opacity, ink) if isinstance(ink, tuple) else ink
         return cls(cv2.multiply(flat, opacity, scale=1 / 255), 255 - opacity)
@@ -56,16 +56,16 @@ class Sprite:
         ends = [(span, (0, width), False) for span in ((0, top), (bottom, height))]
         return [(rows, columns, True), *ends, *((rows, span, False) for span in ((0, left), (right, width)))]
 
-    def resized(self, width: float, height: float) -> "Sprite":
+    def resized(self, width: float, height: float) -> Sprite:
         return Sprite(resize(self.colour, width, height), resize(self.clear, width, height))
 
-    def faded(self, opacity: float) -> "Sprite":
+    def faded(self, opacity: float) -> Sprite:
         if opacity >= 1:
             return self
         colour, clear = (cv2.convertScaleAbs(part, alpha=opacity) for part in (self.colour, 255 - self.clear))
         return Sprite(colour, 255 - clear)
 
-    def stamp(self, target: "Image | Sprite", x: float, y: float, anchor: tuple[float, float] = (0, 0)) -> None:
+    def stamp(self, target: Image | Sprite, x: float, y: float, anchor: tuple[float, float] = (0, 0)) -> None:
         """Draw onto a BGR picture or another sprite. ``anchor`` is the point put at (x, y), in shares of the size."""
         canvas = target.colour if isinstance(target, Sprite) else target
         left, top = round(x - anchor[0] * self.size[0]), round(y - anchor[1] * self.size[1])

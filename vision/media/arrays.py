@@ -1,12 +1,12 @@
 """Array types, and the few array operations that drawing and recognition share."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Image: TypeAlias = cv2.typing.MatLike
+type Image = cv2.typing.MatLike
 """uint8 pixels, height x width x channels, in BGR or BGRA order. A mask has no channel axis.
 
 OpenCV's own type, since its functions do not declare the depth of what they return.

@@ -67,7 +67,7 @@ def open_camera(number: int) -> Live:
     at_first = list_cameras(backend)
     chosen = next((camera for camera in at_first if camera.number == index), None)
 
-    def connect() -> Generator[Frame, None, None]:
+    def connect() -> Generator[Frame]:
         if chosen is None:
             yield from _frames(index, backend, listed=False)
             return
@@ -80,7 +80,7 @@ def open_camera(number: int) -> Live:
     return Live(f"camera {number}", connect, _PATIENCE)
 
 
-def _frames(index: int, backend: int, listed: bool) -> Generator[Frame, None, None]:
+def _frames(index: int, backend: int, listed: bool) -> Generator[Frame]:
     capture = cv2.VideoCapture(index, backend)
     try:
         # OpenCV does not wait while macOS asks for permission: github.com/opencv/opencv/issues/15307

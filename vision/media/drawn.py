@@ -15,7 +15,7 @@ class Drawn:
     def __init__(self, pictures: Iterator[tuple[float, Image]], duration: float | None) -> None:
         self._pictures, self.duration = pictures, duration
 
-    def frames(self) -> Generator[Frame | None, None, None]:
+    def frames(self) -> Generator[Frame | None]:
         return ahead((Frame.of(pixels, time) for time, pixels in self._pictures), 3)
 
     def close(self) -> None:

@@ -46,7 +46,7 @@ class Feed:
             frame, self._newest = self._newest, None
         return frame
 
-    def frames(self) -> Generator[Frame | None, None, None]:
+    def frames(self) -> Generator[Frame | None]:
         while (previous := self._take()) is None:
             yield None
         last, returning = clock.monotonic(), list[float]()

@@ -35,7 +35,7 @@ class Frame:
     captured: float | None = None
 
     @classmethod
-    def of(cls, pixels: Image, time: float = 0.0) -> "Frame":
+    def of(cls, pixels: Image, time: float = 0.0) -> Frame:
         return cls(time, cv2.cvtColor(shrunk(pixels), cv2.COLOR_BGR2GRAY), lambda: pixels)
 
     @cached_property

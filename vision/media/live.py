@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 class Live(Feed):
     """``connect`` gives the frames of one connection to a camera or stream."""
 
-    def __init__(self, name: str, connect: Callable[[], Generator[Frame, None, None]], patience: float) -> None:
+    def __init__(self, name: str, connect: Callable[[], Generator[Frame]], patience: float) -> None:
         super().__init__(name, patience)
         self._connect = connect
         self._connection = connect()  # Here, since macOS asks for permission only on the main thread.
@@ -48,7 +48,7 @@ class Live(Feed):
                 if self._stop.is_set():
                     return
 
-    def frames(self) -> Generator[Frame | None, None, None]:
+    def frames(self) -> Generator[Frame | None]:
         self._thread.start()
         atexit.register(self.close)
         yield from super().frames()

@@ -8,47 +8,33 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
-CORES = min(os.cpu_count() or 1, 8)
+CORES = min(os.process_cpu_count() or 1, 8)
 """The most threads for one job. Each has its own frames in memory."""
 
-_In = TypeVar("_In")
-_Out = TypeVar("_Out")
 
-
-def on_all_cores(work: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
+def on_all_cores[In, Out](work: Callable[[In], Out], items: Iterable[In]) -> Iterator[Out]:
     """Like ``map``, in threads, with only a few items in hand at a time."""
     with ThreadPoolExecutor(CORES) as pool:
-        running: deque[Future[_Out]] = deque()
-        for item in items:
-            running.append(pool.submit(work, item))
-            if len(running) > 2 * CORES:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        yield from pool.map(work, items, buffersize=2 * CORES)
 
 
-def ahead(items: Iterator[_Out], depth: int) -> Generator[_Out, None, None]:
+def ahead[Out](items: Iterator[Out], depth: int) -> Generator[Out]:
     """Draw on an iterator from another thread, a few items ahead of the caller."""
-    ready: queue.Queue[tuple[_Out] | Exception | None] = queue.Queue(depth)
-    stop = threading.Event()
+    ready: queue.Queue[tuple[Out] | Exception | None] = queue.Queue(depth)
 
     def fill() -> None:
-        try:
-            for item in items:
-                ready.put((item,))
-                if stop.is_set():
-                    return
-            ready.put(None)
-        except Exception as error:
-            ready.put(error)
+        with contextlib.suppress(queue.ShutDown):
+            try:
+                for item in items:
+                    ready.put((item,))
+                ready.put(None)
+            except Exception as error:
+                ready.put(error)
 
     def halt() -> None:
-        stop.set()
-        while thread.is_alive():
-            with contextlib.suppress(queue.Empty):
-                ready.get(timeout=0.01)
+        ready.shutdown(immediate=True)
+        thread.join()
 
     thread = threading.Thread(target=fill, daemon=True)
     thread.start()

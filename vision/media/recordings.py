@@ -108,7 +108,7 @@ class Recording:
         counted = self._video.frames > 0  # Then the header is exact.
         return self._reached < self.duration - (_EXACT if counted else min(_SLACK, _SLACK_SHARE * self.duration))
 
-    def frames(self) -> Generator[Frame | None, None, None]:
+    def frames(self) -> Generator[Frame | None]:
         return self._frames
 
     def close(self) -> None:

@@ -25,7 +25,7 @@ def open_stream(url: str, true_colours: bool) -> Recording | Live:
     if unused[0][0].duration:
         return Recording(*unused[0], name, true_colours)
 
-    def connect() -> Generator[Frame, None, None]:
+    def connect() -> Generator[Frame]:
         container, video = unused.pop() if unused else open_video(url, name, _OPTIONS)
         unpacker = Unpacker(video, name, true_colours)
         with container, contextlib.suppress(av.FFmpegError):

@@ -52,7 +52,7 @@ class VideoWriter:
         self._file: av.container.OutputContainer | None = None
         self._tick, self._behind = -1, Behind(_QUEUED)
 
-    def __enter__(self) -> "VideoWriter":
+    def __enter__(self) -> VideoWriter:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:

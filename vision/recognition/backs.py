@@ -45,7 +45,9 @@ def is_a_deck(pixels: Image, back: SeenCard, cards: Sequence[SeenCard]) -> bool:
     for other in (other for other in cards if not other.overlaps(back)):
         quad = project(np.linalg.inv(_AROUND.onto(back.quad)), np.array(other.quad))
         cv2.fillConvexPoly(patch, quad.clip(-1e4, 1e4).astype(np.int32), int(paper))
-    strips = [strip[:, margin + 16 : -margin - 16 : 4] / paper for strip in sides(patch, 2 * margin)]
+    strips: list[Floats] = [
+        np.asarray(strip[:, margin + 16 : -margin - 16 : 4] / paper) for strip in sides(patch, 2 * margin)
+    ]
     if not _wholly_in(pixels, back) or np.median([np.median(strip[: margin // 2]) for strip in strips]) > _TABLE:
         return False
     widths = np.array([_paper_widths(strip) for strip in strips])

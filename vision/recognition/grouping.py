@@ -54,7 +54,7 @@ class Detection:
         self.height = max(1.0, abs(c + d - a - b) / 2)
         self.sureness = self.presence * float(probabilities.max())
 
-    def repeats(self, other: "Detection") -> bool:
+    def repeats(self, other: Detection) -> bool:
         """Whether both are readings of one index."""
         return abs(self.place - other.place) < REACH[INDEX] * abs(other.down)
 

@@ -28,7 +28,7 @@ def read_format(folder: Path) -> int:
         return 1
     try:
         number = int(json.loads(manifest.read_bytes())["format"])
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise ModelError(f"{manifest} is damaged: it should give the model's format number") from None
     if number > FORMAT:
         raise ModelError(f"{folder} has format {number}, and this fifthcard reads up to {FORMAT}: upgrade fifthcard")

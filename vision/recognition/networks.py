@@ -48,7 +48,7 @@ class Candidates:
     scores: Floats
     points: Floats
 
-    def __getitem__(self, rows: Integers | Booleans | list[int]) -> "Candidates":
+    def __getitem__(self, rows: Integers | Booleans | list[int]) -> Candidates:
         return Candidates(self.kinds[rows], self.scores[rows], self.points[rows])
 
     def nms(self, same_size: float = _SAME_SIZE) -> list[int]:
@@ -94,7 +94,7 @@ class ReaderOutput:
     anchors: Floats
     quads: Floats
 
-    def __getitem__(self, rows: list[int]) -> "ReaderOutput":
+    def __getitem__(self, rows: list[int]) -> ReaderOutput:
         return ReaderOutput(self.kinds[rows], self.glyphs[rows], self.suits[rows], self.anchors[rows], self.quads[rows])
 
 

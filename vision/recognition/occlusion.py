@@ -27,7 +27,7 @@ class Appearance:
         grey = cv2.transform(cv2.LUT(pixels, _LOGS), _THIRDS)
         self.pattern = cv2.blur(cv2.absdiff(grey, cv2.blur(grey, (5, 5))), (5, 5))
 
-    def against(self, bare: "Appearance", covered: Image | None = None) -> tuple[Booleans, Floats, Floats]:
+    def against(self, bare: Appearance, covered: Image | None = None) -> tuple[Booleans, Floats, Floats]:
         """Where it shows something else; and the logs of the change in light, on the whole and at each pixel.
 
         Args:
@@ -43,7 +43,7 @@ class Appearance:
         smoothed = (bare.pattern > _PATTERNED) & (self.pattern < _SMOOTH * sharpness * bare.pattern)
         return (hue > _OTHER_HUE) | (light > _BRIGHTER) | (light < _SHADOW) | smoothed, overall, light
 
-    def likeness(self, bare: "Appearance", covered: Image) -> float:
+    def likeness(self, bare: Appearance, covered: Image) -> float:
         """The correlation of their uncovered parts."""
         mine, its = (cv2.extractChannel(picture.colours, 1)[covered == 0] for picture in (self, bare))
         mine, its = mine - mine.mean(), its - its.mean()

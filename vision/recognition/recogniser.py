@@ -69,7 +69,7 @@ class Focus:
         x, y = (shares.clip(0, 0.999) * self.mask.shape[::-1]).astype(int).T
         return np.asarray(self.mask[y, x] > 0)
 
-    def mirrored(self) -> "Focus":
+    def mirrored(self) -> Focus:
         return Focus(cv2.flip(self.mask, 1), self.elsewhere)
 
 
@@ -77,7 +77,7 @@ class Recogniser(Protocol):
     """Finds the cards in a BGR picture. Those outside a focus may be left out."""
 
     def recognise(
-        self, pixels: Image, settings: DetectorSettings, scene: "SceneState", focus: Focus | None = None
+        self, pixels: Image, settings: DetectorSettings, scene: SceneState, focus: Focus | None = None
     ) -> View: ...
 
 

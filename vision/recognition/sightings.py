@@ -60,32 +60,32 @@ class SeenCard:
         a, b, c, d = self.quad
         return max(1.0, (math.dist(a, d) + math.dist(b, c)) / 2)
 
-    def scaled(self, factor: float) -> "SeenCard":
+    def scaled(self, factor: float) -> SeenCard:
         return self.transformed(((factor, 0, 0), (0, factor, 0)))
 
-    def transformed(self, affine: Sequence[Sequence[float]]) -> "SeenCard":
+    def transformed(self, affine: Sequence[Sequence[float]]) -> SeenCard:
         (a, b, c), (d, e, f), *_ = affine
         quad, indices = (
             tuple([(a * x + b * y + c, d * x + e * y + f) for x, y in points]) for points in (self.quad, self.indices)
         )
         return replace(self, quad=quad, indices=indices)
 
-    def moved_to(self, corners: Iterable[Sequence[float]]) -> "SeenCard":
+    def moved_to(self, corners: Iterable[Sequence[float]]) -> SeenCard:
         return replace(self, quad=tuple((x, y) for x, y in corners))
 
-    def distance(self, other: "SeenCard") -> float:
+    def distance(self, other: SeenCard) -> float:
         """From centre to centre, in card heights."""
         return math.dist(self.centre, other.centre) * 2 / (self.height + other.height)
 
-    def overlaps(self, other: "SeenCard") -> bool:
+    def overlaps(self, other: SeenCard) -> bool:
         """Whether one card covers part of the other, as in a fan or a pile."""
         return self.distance(other) < _OVERLAP
 
-    def index_shift(self, other: "SeenCard") -> float:
+    def index_shift(self, other: SeenCard) -> float:
         """Between the nearest of their indices, in card heights; infinite if either shows none."""
         return min((math.dist(a, b) for a in self.indices for b in other.indices), default=math.inf) / self.height
 
-    def shift(self, other: "SeenCard") -> float:
+    def shift(self, other: SeenCard) -> float:
         """How far the card has moved, in card heights: by its indices if it shows any, as they are the more exact."""
         if not (self.indices and other.indices):
             return self.distance(other)
@@ -110,7 +110,7 @@ class View:
     faint: tuple[SeenCard, ...] = ()
     backs: tuple[SeenCard, ...] = ()
 
-    def with_those_of(self, earlier: "View") -> "View":
+    def with_those_of(self, earlier: View) -> View:
         """This view of a part of the picture, with the cards from elsewhere that it has not found again."""
 
         def joined(fresh: tuple[SeenCard, ...], known: tuple[SeenCard, ...]) -> tuple[SeenCard, ...]:

@@ -17,7 +17,6 @@ from fifthcard.vision.recognition.recogniser import DetectorSettings, Focus, Sce
 from fifthcard.vision.recognition.sightings import SeenCard, View
 
 _SURE = 0.5
-_SAFE_TORCH = "2.6"  # Its version string compares as a version.
 
 
 class YoloRecogniser:
@@ -27,14 +26,9 @@ class YoloRecogniser:
         if path.suffix.lower() not in (".pt", ".onnx"):
             raise ModelError(f"{path} is not a model: give .pt or .onnx weights, or a folder made by 'fifthcard train'")
         prepare_ultralytics()
-        import torch
         from ultralytics import YOLO
         from ultralytics.utils import SAFE_LOAD
 
-        if torch.__version__ < _SAFE_TORCH and path.suffix.lower() == ".pt":
-            raise ModelError(
-                f"torch below {_SAFE_TORCH} would let {path} run code: upgrade torch, or give .onnx weights"
-            )
         if not SAFE_LOAD:
             raise ModelError("Ultralytics is already loaded without safe loading: set ULTRALYTICS_SAFE_LOAD=1 first")
         with tempfile.TemporaryDirectory() as folder:

@@ -38,7 +38,7 @@ class Board:
     def held(self) -> bool:
         return self.hidden is not None and self.public_since is None
 
-    def after(self, event: Event) -> "Board":
+    def after(self, event: Event) -> Board:
         at, blank = (event.position or 1) - 1, Board(hint=self.hint, lost=self.lost)
         match event.event:
             case "card" | "unreadable":
@@ -72,7 +72,7 @@ class Board:
                 return replace(self, hint=event.reason, lost=event.code in NO_PICTURE)
         return self
 
-    def _going_on(self, slots: tuple[Card | None, ...]) -> "Board":
+    def _going_on(self, slots: tuple[Card | None, ...]) -> Board:
         """The board with these slots, and with the last trick's answer if that is still to be shown."""
         if self.past and (self.held or len(slots) < 2):
             return replace(self, slots=slots, over=False, likely=None, message=None)

@@ -20,7 +20,7 @@ class Command(NamedTuple):
     card: Card | None = None
 
     @classmethod
-    def parse(cls, text: str) -> "Command":
+    def parse(cls, text: str) -> Command:
         """Read ``undo``, ``swap 2 3``, ``set 2 7H`` and so on, whose slots count from 1."""
         match text.lower().split():
             case ["swap", one, other] if one in _SLOTS and other in _SLOTS:

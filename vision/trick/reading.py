@@ -34,7 +34,7 @@ class Reading:
         """The readable cards, in reading order."""
         return [seen.card for seen in self.seen if seen.card]
 
-    def with_each(self, change: Callable[[SeenCard], SeenCard]) -> "Reading":
+    def with_each(self, change: Callable[[SeenCard], SeenCard]) -> Reading:
         """The reading with every card's outline changed, face up or down."""
         return replace(self, seen=tuple(map(change, self.seen)), backs=tuple(map(change, self.backs)))
 

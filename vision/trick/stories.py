@@ -48,11 +48,11 @@ class Story:
     def shown(self) -> tuple[Card, ...]:
         return tuple(member.card for member in self.members if member.card)
 
-    def recast(self, members: Visits, convention: Convention) -> "Story":
+    def recast(self, members: Visits, convention: Convention) -> Story:
         """The story as the magician has put it right."""
         return Story(members, (), self.pace, *_outcome(members, convention), self.leftwards)
 
-    def reversed(self, convention: Convention) -> "Story":
+    def reversed(self, convention: Convention) -> Story:
         return replace(self.recast(self.members[::-1], convention), leftwards=not self.leftwards)
 
     def __str__(self) -> str:

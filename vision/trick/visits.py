@@ -61,7 +61,7 @@ class Visit:
         companions: The cards that were in the same picture with it.
     """
 
-    def __init__(self, time: float, seen: SeenCard, neighbours: dict["Visit", SeenCard]) -> None:
+    def __init__(self, time: float, seen: SeenCard, neighbours: dict[Visit, SeenCard]) -> None:
         self.first = self.last = self.last_sure = time
         self.role, self.stays = Role.OPEN, [Stay(seen, seen, time, time)]
         self.stay, self.place, self.seen = self.stays[0], seen, seen
@@ -127,13 +127,13 @@ class Visit:
         """Whether it came into view with a card's whole shape and stayed, however faint."""
         return self.whole and not self.scenery and self.stay.restful and self.seen_for >= tuning.PATIENCE
 
-    def time_with(self, other: "Visit") -> float:
+    def time_with(self, other: Visit) -> float:
         return min(self.last, other.last) - max(self.first, other.first)
 
-    def outlasted(self, other: "Visit") -> bool:
+    def outlasted(self, other: Visit) -> bool:
         return not other.in_view and (self.in_view or self.last > other.last + tuning.DROPOUT)
 
-    def covers(self, other: "Visit") -> bool:
+    def covers(self, other: Visit) -> bool:
         return self.in_view and not other.in_view and self.place.overlaps(other.place)
 
     def state(self) -> tuple[object, ...]:
@@ -244,12 +244,12 @@ class Visit:
             if self._sure[seen.card] >= tuning.NAMED_AFTER:
                 self.read = seen.card
 
-    def trade_names(self, other: "Visit") -> None:
+    def trade_names(self, other: Visit) -> None:
         """Swap two slots in secret. That holds until the assistant swaps the cards themselves."""
         self.named, other.named = other.card, self.card
         self._traded = other, _move(self.place, other.place)
 
-    def _check_trade(self, other: "Visit", offset: complex) -> None:
+    def _check_trade(self, other: Visit, offset: complex) -> None:
         changed_sides = (_move(self.place, other.place) * offset.conjugate()).real < 0
         if other.in_view and changed_sides and not self.place.overlaps(other.place):
             self.named, other.named, self._traded = other.card, self.card, None

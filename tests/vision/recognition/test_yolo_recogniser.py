@@ -63,11 +63,3 @@ def test_index_boxes_become_one_card_each_in_row_order():
     }
     seen = reading_order(cards_of_boxes({card: np.array(rows, float) for card, rows in boxes.items()}))
     assert [str(card.card) for card in seen] == ["None", "3C", "2C"]
-
-
-def test_an_old_torch_is_not_trusted_with_a_pickle(cli, tmp_path, monkeypatch):
-    from torch.torch_version import TorchVersion
-
-    (tmp_path / "best.pt").touch()
-    monkeypatch.setattr("torch.__version__", TorchVersion("2.5.1+cpu"))
-    assert cli("read", "a.jpg", "--model", tmp_path / "best.pt").refused("torch below 2.6")
