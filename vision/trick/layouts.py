@@ -75,11 +75,15 @@ def lay_in_the_row(other: Visit, row: Visits) -> bool:
     )
 
 
+def lies_beside(other: Visit, row: Visits) -> bool:
+    """Whether it is as near to a card of a full row as that card's neighbours are."""
+    return len(row) == 4 and any(other.place.distance(member.place) < tuning.BESIDE for member in row)
+
+
 def stands_apart(other: Visit, members: Visits, row: Visits | None) -> bool:
     """Whether the members form a row or share a spot, and the other card is no part of that."""
     if row:
-        beside = len(row) == 4 and any(other.place.distance(member.place) < tuning.BESIDE for member in row)
-        return not (beside or _joins(other.place, row))
+        return not (lies_beside(other, row) or _joins(other.place, row))
     nearest = min(other.place.distance(stay.place) for member in members for stay in member.rests)
     return nearest > (tuning.ELSEWHERE if len(members) > 1 else tuning.NEIGHBOURING) and share_a_spot(members)
 

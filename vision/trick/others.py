@@ -10,7 +10,7 @@ from fifthcard.core.reasons import Code
 from fifthcard.vision.recognition.rows import overlapping
 from fifthcard.vision.trick import tuning
 from fifthcard.vision.trick.costs import Evidence, Term, taken_back
-from fifthcard.vision.trick.layouts import Visits, lay_in_the_row, lay_together, share_a_spot, stands_apart
+from fifthcard.vision.trick.layouts import Visits, lay_in_the_row, lay_together, lies_beside, share_a_spot, stands_apart
 from fifthcard.vision.trick.visits import Role, Visit
 
 _SINGLY = 4  # More earlier cards than this can only be explained all together.
@@ -204,7 +204,8 @@ def _as_earlier(visits: list[Visit], claim: Claim, evidence: Evidence) -> Iterat
     paces = max(opening.first - latest.first, tuning.NOISE) / max(claim.pace, tuning.BEAT)
     closeness = math.log(tuning.BREAK / paces) / math.log(tuning.BREAK / tuning.NO_BREAK)
     yield "earlier", tuning.EARLIER + (tuning.UNEXPLAINED_CARD - tuning.EARLIER) * min(max(closeness, 0), 1)
-    in_a_row = claim.row is not None and len(claim.row) > 2
+    row = claim.row or ()
+    in_a_row = len(row) > 2 and not any(visit.in_view and lies_beside(visit, row) for visit in visits)
     swept_up = len(visits) > 1 and lay_together(visits[-2:]) and max(v.last for v in visits) < opening.first
     if in_a_row or (swept_up and not latest.in_view and sum(bool(visit.card) for visit in visits) > 1):
         yield "cleared away", tuning.CLEARED

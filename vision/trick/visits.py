@@ -131,7 +131,8 @@ class Visit:
         return min(self.last, other.last) - max(self.first, other.first)
 
     def outlasted(self, other: Visit) -> bool:
-        return not other.in_view and (self.in_view or self.last > other.last + tuning.DROPOUT)
+        """Of two that leave together, one may count as in view a moment longer."""
+        return not other.in_view and self.last > other.last + (tuning.GLIMPSE if self.in_view else tuning.DROPOUT)
 
     def covers(self, other: Visit) -> bool:
         return self.in_view and not other.in_view and self.place.overlaps(other.place)

@@ -515,3 +515,11 @@ def test_an_uneven_row_waits_longer_than_an_even_one():
 def test_a_card_that_was_only_glimpsed_on_its_way_to_a_pile_is_not_taken_to_have_left():
     pile = [("7H", 1, END, 0, 0), ("8S", 2, 4.1, 0.12, 0), (like("8C", 0.9), 3, 3.1, 0, 0.65), ("JD", 4, END, 0, 0.12)]
     assert not reveals(play([*pile, ("QH", 5, END, -0.12, 0)]))
+
+
+def test_a_fifth_card_held_before_a_row_does_not_stand_in_for_its_unreadable_first():
+    def held(_, x, y):
+        return sighting("3S", x / 1.45, y).scaled(1.45)
+
+    row = dealt([like("AS", 0.2), "2H", "5D", "4H"], LEFTWARDS, pace=0.6)
+    assert reveals(play([*row, (held, 3.6, END, 1.17, 0)])) == []

@@ -182,3 +182,11 @@ def test_even_a_sure_name_leaves_a_chance_for_any_other():
     for frame in range(10):
         tracker.update(frame / 30, View((sighting("2C"),)))
     assert min(map(tracker.visits[0].chance, DECK)) > 1e-4
+
+
+def test_of_two_cards_that_leave_together_neither_has_outlasted_the_other():
+    tracker, outlasted = Tracker(), set()
+    for frame in range(60):
+        tracker.update(frame / 30, View((sighting("2C"),) * (frame < 32) + (sighting("9D", 2),) * (frame < 30)))
+        outlasted.add(tracker.visits[0].outlasted(tracker.visits[1]))
+    assert outlasted == {False}
