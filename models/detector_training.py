@@ -9,14 +9,14 @@ import onnx
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.utils.data import DataLoader, Dataset
 from tqdm import tqdm
 
 from fifthcard.datasets.rendering.scenes import TILE
 from fifthcard.datasets.rendering.tiles import Tiles
-from fifthcard.models.feeding import feed
 from fifthcard.models.fitting import Job, Muon, load_weights, mix_in_base, mixed_precision, save_weights
 from fifthcard.models.quantising import quantised, taking_bytes
-from fifthcard.models.samples import detector_samples
+from fifthcard.models.samples import detector_sample
 from fifthcard.vision.recognition.inputs import white_balanced
 from fifthcard.vision.recognition.offline import prepare_ultralytics
 
@@ -27,7 +27,7 @@ from ultralytics.nn.tasks import PoseModel, load_checkpoint  # noqa: E402
 
 _YAML = Path(__file__).with_name("detector.yaml")
 _BATCH = 20
-_EPOCH = 2000  # Tiles between checkpoints, on a CPU.
+_EPOCH = 2000  # Tiles between checkpoints.
 
 
 def build_detector() -> Any:
@@ -55,8 +55,16 @@ def _loss(predicted: dict[str, Tensor], batch: dict[str, Tensor]) -> tuple[Tenso
     return torch.stack(list(parts.values())), {name: part.detach() for name, part in parts.items()}
 
 
-def _epoch(job: Job) -> int:
-    return _EPOCH * job.batch_factor**2
+class _Samples(Dataset[dict[str, Any]]):
+    def __init__(self, job: Job, done: int) -> None:
+        self._tiles, self._length = Tiles(job.shards), max(_BATCH, min(job.samples, _EPOCH))
+        self._rng = np.random.default_rng([job.seed, done])
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, _: int) -> dict[str, Any]:
+        return detector_sample(self._rng, *self._tiles[int(self._rng.integers(len(self._tiles)))])
 
 
 class _Trainer(PoseTrainer):  # type: ignore[misc]
@@ -83,11 +91,10 @@ class _Trainer(PoseTrainer):  # type: ignore[misc]
     def get_dataloader(self, path: str, batch_size: int, rank: int, mode: str) -> Any:
         if mode != "train":
             return self.train_loader
-        done, length = len(self.read_results_csv().get("epoch", ())), min(self._job.samples, _epoch(self._job))
-        return feed(self._job, done, max(batch_size, length), detector_samples, batch_size)
+        return DataLoader(_Samples(self._job, len(self.read_results_csv().get("epoch", ()))), batch_size)
 
     def preprocess_batch(self, batch: dict[str, Tensor]) -> Any:
-        batch["img"] = batch["img"].to(self.device).contiguous(memory_format=torch.channels_last)
+        batch["img"] = batch["img"].contiguous(memory_format=torch.channels_last)
         return super().preprocess_batch(batch)
 
     def _setup_train(self) -> None:
@@ -111,11 +118,10 @@ class _Trainer(PoseTrainer):  # type: ignore[misc]
 def train_detector(job: Job) -> None:
     """Train, or resume from the folder's checkpoint, and write ``detector.npz`` and ``detector.onnx``."""
     run = job.folder.resolve() / "checkpoints" / "detector"
-    last, epochs = run / "weights" / "last.pt", max(1, job.samples // _epoch(job))
-    batch = _BATCH * job.batch_factor
+    last, epochs = run / "weights" / "last.pt", max(1, job.samples // _EPOCH)
     settings = {
         **{"model": str(_YAML), "data": str(_YAML), "save_dir": str(run), "resume": last.exists() and str(last)},
-        **{"epochs": epochs, "batch": batch, "nbs": batch, "imgsz": TILE, "device": job.device, "seed": job.seed},
+        **{"epochs": epochs, "batch": _BATCH, "nbs": _BATCH, "imgsz": TILE, "device": job.device, "seed": job.seed},
         **{"lrf": 0.01, "warmup_epochs": 1, "close_mosaic": 0, "patience": 0, "deterministic": False},
         **{"amp": False, "val": False, "plots": False, "pretrained": False},
     }
@@ -146,8 +152,9 @@ def export_detector(network: Any, job: Job) -> None:
     extractor = onnx.utils.Extractor(onnx.shape_inference.infer_shapes(whole))
     model = extractor.extract_model(["images"], [node.output[0] for node in heads])
     tiles, rng = Tiles(job.shards[-2:]), np.random.default_rng(0)
-    chosen = [white_balanced(tiles[int(at)][0]) for at in rng.integers(len(tiles), size=320)]
-    batches = np.array(chosen, np.uint8).reshape(-1, 16, TILE, TILE, 3)
+    batches = np.array([white_balanced(tiles[at][0]) for at in rng.integers(len(tiles), size=320)]).reshape(
+        -1, 16, TILE, TILE, 3
+    )
     batches[:, 0, 0, :2] = [[0], [255]]  # So that the input's steps come out as exactly 1/255.
     planes = (batch.transpose(0, 3, 1, 2) / np.float32(255) for batch in batches)
     onnx.save(taking_bytes(quantised(model, planes, [node.name for node in heads])), job.folder / "detector.onnx")

@@ -12,7 +12,6 @@ from fifthcard.core.errors import ModelError
 from fifthcard.vision.recognition.model_folder import network_file
 
 _FORMAT_1_OUTPUTS = 61
-_GPU_BATCHES = 8
 
 
 @dataclass(frozen=True)
@@ -35,15 +34,6 @@ class Job:
     threads: int
     seed: int
     keep: float = 0.0
-
-    @property
-    def on_gpu(self) -> bool:
-        return self.device != "cpu"
-
-    @property
-    def batch_factor(self) -> int:
-        """A GPU takes no longer for a large batch than for a small one."""
-        return _GPU_BATCHES if self.on_gpu else 1
 
 
 def mixed_precision(device: str) -> torch.autocast:

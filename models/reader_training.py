@@ -1,7 +1,6 @@
 """The training and export of a reader."""
 
 import warnings
-from functools import partial
 
 import numpy as np
 import onnx
@@ -12,7 +11,6 @@ from tqdm import tqdm
 
 from fifthcard.core.files import replacing
 from fifthcard.datasets.rendering.tiles import Tiles
-from fifthcard.models.feeding import feed
 from fifthcard.models.fitting import Job, Muon, load_weights, mix_in_base, mixed_precision, save_weights
 from fifthcard.models.quantising import dividing_by_rows, quantised
 from fifthcard.models.readers import OUTPUTS, READER_CLASSES, Reader
@@ -46,15 +44,14 @@ def train_reader(job: Job, name: str) -> None:
     if job.base:
         load_weights(network, network_file(job.base, f"{name}.npz"))
     network.to(job.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    batch = _BATCH * job.batch_factor
-    optimiser, steps, start = Muon(network, job.rate), max(1, job.samples // batch), 0
+    optimiser, steps, start = Muon(network, job.rate), max(1, job.samples // _BATCH), 0
     checkpoint = job.folder / "checkpoints" / f"{name}.pt"
     checkpoint.parent.mkdir(exist_ok=True)
     if checkpoint.exists():
         weights, moments, start = torch.load(checkpoint, job.device, weights_only=True)
         network.load_state_dict(weights)
         optimiser.load_state_dict(moments)
-    batches = iter(feed(job, start, steps - start, partial(reader_batches, kind=network.reads, size=batch)))
+    batches = reader_batches(np.random.default_rng([job.seed, start]), Tiles(job.shards), network.reads, _BATCH)
     recent = torch.zeros(4)
     bar = tqdm(
         range(start, steps),
@@ -68,7 +65,7 @@ def train_reader(job: Job, name: str) -> None:
     for step in bar:
         for group in optimiser.param_groups:
             group["lr"] = job.rate * min((step + 1) / 60, 1, 1.3 * (1 - step / steps))
-        crops, labels, geometry = (part.to(job.device) for part in next(batches))
+        crops, labels, geometry = (torch.from_numpy(part).to(job.device) for part in next(batches))
         with mixed_precision(job.device):
             outputs = network(crops)
         losses = _losses(outputs, labels, geometry)

@@ -28,7 +28,7 @@ from fifthcard.vision.recognition.inputs import (
 
 _CELLS = TILE // STRIDE
 _CORNERS = np.stack(np.meshgrid(np.arange(_CELLS), np.arange(_CELLS)), -1).reshape(-1, 2) * float(STRIDE)
-_MIRROR = np.array([[-1, 0, TILE], [0, 1, 0], [0, 0, 1]], float)
+_MIRROR = np.array([[-1, 0, TILE], [0, 1, 0], [0, 0, 1]])
 _QUARTER_TURN = placement(TILE, 0, 90)
 _MIRRORED_SHARE = 0.22
 _LARGEST = {INDEX: 44, FACE: 78}  # Larger marks are found in a reduced picture.
@@ -79,11 +79,6 @@ def detector_sample(rng: Rng, pixels: Image, marks: Annotations) -> dict[str, ND
     pixels = cv2.cvtColor(white_balanced(pixels) if rng.random() < 0.75 else pixels, cv2.COLOR_BGR2RGB)
     targets = {"heat": heat, "counts": counts, "points": points, "pull": pull, "either_way": either_way}
     return {"img": pixels.transpose(2, 0, 1), **targets}
-
-
-def detector_samples(rng: Rng, tiles: Tiles) -> Iterator[dict[str, NDArray[Any]]]:
-    while True:
-        yield detector_sample(rng, *tiles[int(rng.integers(len(tiles)))])
 
 
 def matches(points: Floats, marks: Annotations) -> Booleans:

@@ -30,7 +30,7 @@ _FINE_TUNING = {"tiles": 2000, "detector_samples": 6000, "reader_samples": 50_00
 
 def _photos(
     path: Path,
-    recogniser: Recogniser,
+    recogniser: "Recogniser",
     convention: Convention,
     letters: str | None,
     report: Path | None,
@@ -60,7 +60,7 @@ def _photos(
     return {**score.as_json(), **about}, score.summary() + notes
 
 
-def _videos(verdicts: list[Verdict], every: bool) -> tuple[dict[str, Any], list[str]]:
+def _videos(verdicts: list["Verdict"], every: bool) -> tuple[dict[str, Any], list[str]]:
     from dataclasses import asdict
 
     from fifthcard.datasets.scoring.clips import totals
@@ -217,7 +217,7 @@ def train(
     tiles = None
     if photos and base:
         pictures = load_set(photos).pictures
-        count = min(sizes["tiles"] // 2, max(1500, 18 * len(pictures), sizes["tiles"] // 10))
+        count = min(sizes["tiles"] // 2, max(1500, 18 * len(pictures)))
         tiles = partial(photo_tiles, pictures, IndexRecogniser(Networks(base)), count, seed)
     training.train(output, training.Recipe(**sizes, art=art, base=base, photos=photos, seed=seed), device, tiles)
     click.echo(f"\ntrained {output}; use it with --model {output}")

@@ -73,19 +73,6 @@ def _bent(rng: Rng, mask: Image) -> Image:
     return trim(cv2.remap(padded, sources.astype(np.float32), None, cv2.INTER_LINEAR))
 
 
-def _recut(rng: Rng, pips: dict[str, Image]) -> dict[str, Image]:
-    """The pips as another maker would cut them: narrower or bolder, and with a longer or a shorter top."""
-    squeeze, waist, bolder = rng.uniform(0.78, 1.1), rng.uniform(0.4, 0.6), int(rng.integers(1, 6))
-    pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (bolder, bolder))
-
-    def recut(pip: Image) -> Image:
-        rows = np.interp(np.linspace(0, 1, len(pip)), (0, waist, 1), (0, len(pip) / 2, len(pip) - 1))
-        bold = trim(cv2.dilate(np.pad(pip[rows.round().astype(int)], bolder), pen))
-        return resize(bold, squeeze * pip.shape[1], len(pip))
-
-    return {suit: recut(pip) for suit, pip in pips.items()}
-
-
 def _pip_set(rng: Rng, art: Art, novelty: bool) -> dict[str, Image]:
     fonts, draw = installed_fonts(PIP_FONTS), rng.random()
     if draw < 0.15 and fonts:
@@ -97,8 +84,6 @@ def _pip_set(rng: Rng, art: Art, novelty: bool) -> dict[str, Image]:
         pips = {suit: curve_pip(suit, rng.random(), rng.random()) for suit in SUITS}
     squeeze = rng.uniform(0.78, 1.1)
     pips = {suit: resize(pip, 72 * squeeze * pip.shape[1] / pip.shape[0], 72) for suit, pip in pips.items()}
-    if rng.random() < 0.35:
-        pips = _recut(rng, pips)
     if novelty and rng.random() < 0.06:  # Printed in outline.
         pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * int(rng.integers(4, 10)) + 1,) * 2)
         return {suit: pip - cv2.erode(pip, pen, borderValue=0) for suit, pip in pips.items()}

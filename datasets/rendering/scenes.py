@@ -18,7 +18,7 @@ from fifthcard.datasets.rendering.decks import Deck
 from fifthcard.datasets.rendering.others import random_back, random_joker, random_lookalike
 from fifthcard.datasets.rendering.props import background, finger, hand
 from fifthcard.vision.drawing.faces import Face
-from fifthcard.vision.media.arrays import Booleans, Floats, Image, placement, project
+from fifthcard.vision.media.arrays import Floats, Image, placement, project
 from fifthcard.vision.recognition.inputs import BACK
 
 TILE = 192
@@ -59,7 +59,7 @@ def nudge(rng: Rng, distance: float, degrees: float) -> Floats:
 
 def _tile_poses(rng: Rng, reach: float) -> list[Floats]:
     """Poses that fill a square ``reach`` card heights wide about the origin."""
-    layout = pick(rng, ["grid", "grid", "grid", "scatter", "scatter", "fan", "fan", "overlap", "piles"])
+    layout = pick(rng, ["grid", "grid", "grid", "scatter", "scatter", "fan", "fan", "overlap"])
     side = int(np.ceil(reach)) + 1
     if layout == "grid":
         step_x, step_y, skew = rng.uniform(0.74, 1), rng.uniform(1.03, 1.25), pick(rng, [1, 4, 14])
@@ -72,10 +72,6 @@ def _tile_poses(rng: Rng, reach: float) -> list[Floats]:
         count = 1 + int(rng.uniform(0.3, 1) * (reach + 0.6) ** 2)
         spots = rng.uniform(-1, 1, (count, 2)) * (reach / 2 + 0.2)
         return [placement(x, y, rng.uniform(0, 360)) for x, y in spots]
-    if layout == "piles":
-        spots = rng.uniform(-0.4, 0.4, (1 + int(reach / 1.5), 2)) * reach
-        piles = [(placement(x, y, rng.uniform(0, 360)), rng.uniform(0.02, 0.1)) for x, y in spots]
-        return [pile @ nudge(rng, slip, 120 * slip) for pile, slip in piles for _ in range(rng.integers(2, 5))]
     poses: list[Floats] = []
     for row in range(max(1, round(reach / 1.3))):
         step = rng.uniform(6, 22) if layout == "fan" else rng.uniform(0.1, 0.4)
@@ -139,9 +135,7 @@ def _shot(rng: Rng, canvas: Canvas, detail: float) -> tuple[Image, Annotations]:
         return photograph(rng, canvas.pixels, detail), marks
     softness = rng.uniform(0.08, 0.22)
     if softness > 0.15:  # To learn that such blots are indices is to find indices in every stain.
-        visible: Floats = marks["visible"]
-        is_index: Booleans = np.logical_not(marks["whole"])
-        visible[is_index] = visible[is_index].clip(max=UNKNOWN)
+        marks["visible"][~marks["whole"]] = np.minimum(marks["visible"][~marks["whole"]], UNKNOWN)
     return photograph(rng, cv2.GaussianBlur(canvas.pixels, (0, 0), softness * min(detail, 45)), detail, 0.4), marks
 
 
@@ -149,7 +143,7 @@ def _view(rng: Rng, height: float) -> Floats:
     """From card heights about the origin to a tile's pixels."""
     slant = tilt(rng, pick(rng, [0.9, 0.8, 0.65, 0.38]), min(height / 1000, 0.3))
     turn = pick(rng, [rng.uniform(0, 360), rng.normal(0, 8) + 90 * rng.integers(4)])
-    return np.asarray(placement(TILE / 2, TILE / 2, 0, height) @ slant @ placement(0, 0, turn))
+    return placement(TILE / 2, TILE / 2, 0, height) @ slant @ placement(0, 0, turn)
 
 
 def _fan_tile(rng: Rng, art: Art, faces: list[Face]) -> tuple[Image, Annotations]:

@@ -228,11 +228,15 @@ def _face_cost(face: Detection, group: Group) -> float:
 
 
 def _lies_under(group: Group, face: Detection) -> bool:
-    """Whether it is only the corner of another card, which shows from under this face."""
+    """Whether it is only the corner of another card, which shows beside this face.
+
+    An index on the face is its own, whatever the pips say: half a six looks like a three.
+    """
     if group.diagonal or group.face:
         return False
     top = Group([], face)
-    return top.confidence >= _CERTAIN and group.confidence >= SURE and top.best != group.best
+    differ = top.confidence >= _CERTAIN and group.confidence >= SURE and top.best != group.best
+    return differ and bool(depths([mark.place for mark in group.indices], [top]).max() < 0)
 
 
 def _with_faces(groups: list[Group], faces: list[Detection]) -> list[Group]:

@@ -65,7 +65,7 @@ def test_a_doubtful_index_at_the_empty_corner_of_a_card_with_three_is_its_fourth
     assert len(pair_indices([*three, mark(INDEX, {"8D": 0.9, "8H": 0.1}, (8, 88), shift=-22)])) == 1
 
 
-@pytest.mark.parametrize("shift", [5, 25])
+@pytest.mark.parametrize("shift", [10, 25])
 @pytest.mark.parametrize(("face", "cards"), [({"2D": 0.999}, ["JC", "2D"]), ({"2D": 0.6, "3D": 0.4}, ["JC"])])
 def test_a_sure_face_is_not_hidden_by_the_corner_of_the_card_under_it(face, cards, shift):
     corner, top = Group([mark(INDEX, {"JC": 1.0})]), mark(FACE, face, (35 + shift, 50), shift)
@@ -76,3 +76,8 @@ def test_a_sure_face_is_not_hidden_by_the_corner_of_the_card_under_it(face, card
 def test_only_the_clearest_indices_spare_the_reading_of_their_face(sureness, face_is_read):
     nine = {"9C": sureness, "QC": 1 - sureness}
     assert Group([mark(INDEX, nine), mark(INDEX, nine, (62, 88))]).beyond_doubt != face_is_read
+
+
+def test_a_half_covered_face_is_no_card_beside_its_own_index():
+    index, half = Group([mark(INDEX, {"6H": 1.0})]), mark(FACE, {"3H": 0.999, "6H": 0.001}, (35, 50))
+    assert [str(seen_card(group).card) for group in whole_cards([index], [half])] == ["6H"]

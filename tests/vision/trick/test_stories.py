@@ -519,7 +519,7 @@ def test_a_card_that_was_only_glimpsed_on_its_way_to_a_pile_is_not_taken_to_have
 
 def test_a_fifth_card_held_before_a_row_does_not_stand_in_for_its_unreadable_first():
     def held(_, x, y):
-        return sighting("3S", x / 1.45, y).scaled(1.45)
+        return sighting("3S", x / 1.45, y / 1.45).scaled(1.45)
 
     row = dealt([like("AS", 0.2), "2H", "5D", "4H"], LEFTWARDS, pace=0.6)
-    assert reveals(play([*row, (held, 3.6, END, 1.17, 0)])) == []
+    assert reveals(play([*row, (held, 3.6, END, 1.2, -0.1)])) == []
