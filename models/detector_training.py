@@ -152,9 +152,8 @@ def export_detector(network: Any, job: Job) -> None:
     extractor = onnx.utils.Extractor(onnx.shape_inference.infer_shapes(whole))
     model = extractor.extract_model(["images"], [node.output[0] for node in heads])
     tiles, rng = Tiles(job.shards[-2:]), np.random.default_rng(0)
-    batches = np.array([white_balanced(tiles[at][0]) for at in rng.integers(len(tiles), size=320)]).reshape(
-        -1, 16, TILE, TILE, 3
-    )
+    chosen = [white_balanced(tiles[int(at)][0]) for at in rng.integers(len(tiles), size=320)]
+    batches = np.array(chosen, np.uint8).reshape(-1, 16, TILE, TILE, 3)
     batches[:, 0, 0, :2] = [[0], [255]]  # So that the input's steps come out as exactly 1/255.
     planes = (batch.transpose(0, 3, 1, 2) / np.float32(255) for batch in batches)
     onnx.save(taking_bytes(quantised(model, planes, [node.name for node in heads])), job.folder / "detector.onnx")

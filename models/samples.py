@@ -28,7 +28,7 @@ from fifthcard.vision.recognition.inputs import (
 
 _CELLS = TILE // STRIDE
 _CORNERS = np.stack(np.meshgrid(np.arange(_CELLS), np.arange(_CELLS)), -1).reshape(-1, 2) * float(STRIDE)
-_MIRROR = np.array([[-1, 0, TILE], [0, 1, 0], [0, 0, 1]])
+_MIRROR = np.array([[-1, 0, TILE], [0, 1, 0], [0, 0, 1]], float)
 _QUARTER_TURN = placement(TILE, 0, 90)
 _MIRRORED_SHARE = 0.22
 _LARGEST = {INDEX: 44, FACE: 78}  # Larger marks are found in a reduced picture.

@@ -30,7 +30,7 @@ _FINE_TUNING = {"tiles": 2000, "detector_samples": 6000, "reader_samples": 50_00
 
 def _photos(
     path: Path,
-    recogniser: "Recogniser",
+    recogniser: Recogniser,
     convention: Convention,
     letters: str | None,
     report: Path | None,
@@ -60,7 +60,7 @@ def _photos(
     return {**score.as_json(), **about}, score.summary() + notes
 
 
-def _videos(verdicts: list["Verdict"], every: bool) -> tuple[dict[str, Any], list[str]]:
+def _videos(verdicts: list[Verdict], every: bool) -> tuple[dict[str, Any], list[str]]:
     from dataclasses import asdict
 
     from fifthcard.datasets.scoring.clips import totals

@@ -18,7 +18,7 @@ from fifthcard.datasets.rendering.decks import Deck
 from fifthcard.datasets.rendering.others import random_back, random_joker, random_lookalike
 from fifthcard.datasets.rendering.props import background, finger, hand
 from fifthcard.vision.drawing.faces import Face
-from fifthcard.vision.media.arrays import Floats, Image, placement, project
+from fifthcard.vision.media.arrays import Booleans, Floats, Image, placement, project
 from fifthcard.vision.recognition.inputs import BACK
 
 TILE = 192
@@ -135,7 +135,9 @@ def _shot(rng: Rng, canvas: Canvas, detail: float) -> tuple[Image, Annotations]:
         return photograph(rng, canvas.pixels, detail), marks
     softness = rng.uniform(0.08, 0.22)
     if softness > 0.15:  # To learn that such blots are indices is to find indices in every stain.
-        marks["visible"][~marks["whole"]] = np.minimum(marks["visible"][~marks["whole"]], UNKNOWN)
+        visible: Floats = marks["visible"]
+        is_index: Booleans = np.logical_not(marks["whole"])
+        visible[is_index] = visible[is_index].clip(max=UNKNOWN)
     return photograph(rng, cv2.GaussianBlur(canvas.pixels, (0, 0), softness * min(detail, 45)), detail, 0.4), marks
 
 
@@ -143,7 +145,7 @@ def _view(rng: Rng, height: float) -> Floats:
     """From card heights about the origin to a tile's pixels."""
     slant = tilt(rng, pick(rng, [0.9, 0.8, 0.65, 0.38]), min(height / 1000, 0.3))
     turn = pick(rng, [rng.uniform(0, 360), rng.normal(0, 8) + 90 * rng.integers(4)])
-    return placement(TILE / 2, TILE / 2, 0, height) @ slant @ placement(0, 0, turn)
+    return np.asarray(placement(TILE / 2, TILE / 2, 0, height) @ slant @ placement(0, 0, turn))
 
 
 def _fan_tile(rng: Rng, art: Art, faces: list[Face]) -> tuple[Image, Annotations]:
