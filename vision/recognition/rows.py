@@ -37,7 +37,11 @@ def row_places(cards: Sequence[SeenCard]) -> list[complex]:
             for card, quad in zip(cards, quads)
         )
 
-    best = max(range(4), key=shown)
+    def reach(corner: int) -> float:
+        """Corners lie furthest apart at a fan's open end, where a bad outline is least likely to change their order."""
+        return max(abs(one[corner] - other[corner]) for one, other in combinations(quads, 2))
+
+    best = max(range(4), key=lambda corner: (shown(corner), reach(corner)))
     if shown(best) < len(cards) - 1:
         return centres
 

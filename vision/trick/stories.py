@@ -85,10 +85,7 @@ def tell(evidence: Evidence, answered: Story | None, backwards: bool) -> list[St
     if answered:
         stories += _corrections(answered, shown, evidence)
     hopeful = (story for story in stories if story.cost < tuning.UNEXPLAINED)
-    return [
-        *sorted(hopeful, key=lambda story: (story.cost, -len(story.members), story.members[0].first)),
-        _no_story(shown),
-    ]
+    return [*sorted(hopeful, key=lambda story: (story.cost, -len(story.members))), _no_story(shown)]
 
 
 def _choices(shown: Sequence[Visit], glimpses: Sequence[Visit]) -> Iterator[Visits]:

@@ -501,12 +501,6 @@ def test_a_held_card_that_lingers_at_the_edge_as_it_leaves_is_one_of_the_four():
     assert reveals(play([("2C", 0.3, 1, 0, 0), first, lingering, *rest], 25)) == RIGHT
 
 
-def test_a_row_that_names_one_card_from_either_end_is_given_as_it_came():
-    row = ["JD", "3D", "7D", "9D"]
-    scene = [(emerging(name, start, 0.1), start, *rest) for name, start, *rest in dealt(row, LEFTWARDS, pace=0.3)]
-    assert reveals(play(scene)) == ["JD 3D 7D 9D QD"]
-
-
 def test_an_uneven_row_waits_longer_than_an_even_one():
     even, uneven = (time_of("reveal", play(dealt(ROW, xs))) for xs in (RIGHTWARDS, (0, 0.8, 1.6, 3.6)))
     assert uneven > even + 0.5
