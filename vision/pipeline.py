@@ -3,6 +3,7 @@
 import os
 import queue
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
@@ -70,6 +71,7 @@ class Pipeline:
         self._role = Assistant(convention) if assist else Performance(convention, on_cue)
         self._hints, self._board = Hints(), Board()
         self._time, self._no_picture = 0.0, Code.CAMERA_AWAITED
+        self._searcher, self._live = ThreadPoolExecutor(1), False
 
     def run(self, frames: Iterable[Frame | None]) -> Iterator[Step]:
         """A step for each frame and, if the source ends on an unfinished thought, one more without a frame."""
@@ -88,7 +90,7 @@ class Pipeline:
         events = self._commanded()
         self._hints.note(events)
         if frame:
-            self._time, self._no_picture = frame.time, Code.CAMERA_LOST
+            self._time, self._no_picture, self._live = frame.time, Code.CAMERA_LOST, frame.live
             if frame.outage:
                 self._role.interrupt(frame.outage)
             if self._video.update(frame):
@@ -96,9 +98,13 @@ class Pipeline:
         events += self._hints.update(self._time, self._video.trouble if frame else self._no_picture)
         return self._taken(frame, events)
 
-    def backs_in(self, pixels: Image) -> tuple[SeenCard, ...]:
-        """The face-down cards in a frame, sought as in a photo. It leaves the show as it is, and suits any thread."""
-        return self._recogniser.recognise(pixels, replace(PHOTO, every_mark=False), SceneState()).backs
+    def backs_in(self, pixels: Image) -> Future[tuple[SeenCard, ...]]:
+        """The face-down cards in a frame, sought as in a photo. A live show goes on meanwhile."""
+        settings, untouched = replace(PHOTO, every_mark=False), pixels.copy()
+        search = self._searcher.submit(lambda: self._recogniser.recognise(untouched, settings, SceneState()).backs)
+        if not self._live:
+            wait([search])
+        return search
 
     def _commanded(self) -> list[Event]:
         events: list[Event] = []

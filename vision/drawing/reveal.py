@@ -2,7 +2,10 @@
 
 import math
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from statistics import median
+
+import numpy.ma  # noqa: F401  # NumPy's first median would load it, and hold the reveal up for two frames.
 
 from fifthcard.core.cards import Card
 from fifthcard.vision.drawing.card_pictures import CardPictures
@@ -20,7 +23,7 @@ _GRACE = 0.6  # Seconds for which a reveal waits for its back to come to rest.
 _BELONGS_FOR = 6.0  # Seconds after the reveal. A back that comes later is taken for the next trick's.
 _BEAT_BEGINS = 0.2  # Seconds for which a card must have been likely before the face-down card arrives.
 
-BackSearch = Callable[[Image], Sequence[SeenCard]]
+BackSearch = Callable[[Image], Future[tuple[SeenCard, ...]]]
 """Finds the backs in a frame with the care given to a photo, which is too slow for every frame."""
 
 
@@ -40,6 +43,7 @@ class Reveal:
         self._pictures, self._on_cue, self._still = pictures, on_cue, still
         self.stage = Stage(pictures, still)
         self._search, self._may_search = search, True
+        self._searching: Future[tuple[SeenCard, ...]] | None = None
         self._heights: dict[Card, float] = {}
         self._view: View | None = None
         self._back: SeenCard | None = None
@@ -48,6 +52,7 @@ class Reveal:
         self._likely_since = math.inf
         self._in_place: InPlace | None = None
         self._answer: tuple[Card, float] | None = None
+        self._turned_into: tuple[Card, float] | None = None
         self._turned_for_real = self._laid_out = False
 
     def draw_in_place(self, pixels: Image, time: float, view: View, board: Board) -> None:
@@ -62,7 +67,7 @@ class Reveal:
         self._laid_out = len(board.slots) == 4 and (self._laid_out or len(four) > 2)
         recent = answer is None or time - answer[1] < _BELONGS_FOR
         if answer != self._answer or not (board.likely or board.hidden):
-            self._view, self._may_search = None, True
+            self._view, self._may_search, self._searching = None, True, None
         if (board.likely or board.hidden) and recent and not self._in_place:
             self._look_for_the_back(pixels, time, view, list(four.values()))
         else:
@@ -79,9 +84,11 @@ class Reveal:
     def _look_for_the_back(self, pixels: Image, time: float, view: View, four: list[SeenCard]) -> None:
         if view is not self._view:
             self._view, self._back = view, self._fifth_among(view.backs, pixels, view, four)
-            if self._search and self._may_search and len(four) == 4 and not self._back:
-                self._back = self._fifth_among(self._search(pixels), pixels, view, four)
-                self._may_search = self._back is not None
+            if self._search and self._may_search and len(four) == 4 and not (self._back or self._searching):
+                self._searching = self._search(pixels)
+        if self._searching and self._searching.done():
+            found, self._searching = self._fifth_among(self._searching.result(), pixels, view, four), None
+            self._back, self._may_search = self._back or found, found is not None
         if not self._back:
             return
         strayed = self._anchor is None or self._back.distance(self._anchor) > _STEADY_WITHIN
@@ -96,13 +103,16 @@ class Reveal:
         return the_fifth(single, four, median(self._heights.values() or [0]), self._laid_out)
 
     def _turn(self, pixels: Image, time: float, view: View, answer: tuple[Card, float]) -> None:
-        hidden, news = answer[0], answer != self._answer
+        hidden = answer[0]
         self._turned_for_real |= any(seen.card == hidden for seen in view.cards)
         if self._turned_for_real:
             return
         if not self._in_place and self._back and (self._still or time - self._steady_since >= _STEADY_FOR):
-            self._in_place, news = InPlace(pixels, time, view, self._back), True
+            self._in_place, self._turned_into = InPlace(pixels, time, view, self._back), None
+            if not self._still:
+                return  # Taking hold of the back and beginning the turn are each a frame's work.
         if self._in_place:
-            if news:
+            if answer != self._turned_into:
                 self._in_place.turn_into(pixels, self._pictures.face(hidden), -math.inf if self._still else time)
+                self._turned_into = answer
             self._in_place.draw(pixels, time, view)

@@ -39,7 +39,7 @@ class Sprite:
     @classmethod
     def of(cls, ink: Image | Colour, alpha: Image) -> Sprite:
         opacity = cv2.cvtColor(alpha, cv2.COLOR_GRAY2BGR)
-        flat = np.full_like(opacity, ink) if isinstance(ink, tuple) else ink
+        flat = cv2.merge([np.full_like(alpha, level) for level in ink]) if isinstance(ink, tuple) else ink
         return cls(cv2.multiply(flat, opacity, scale=1 / 255), 255 - opacity)
 
     @cached_property

@@ -37,7 +37,7 @@ class Feed:
     def put(self, frame: Frame) -> None:
         with self._arrival:
             self.dropped += self._newest is not None
-            self._newest = frame
+            self._newest, frame.live = frame, True
             self._arrival.notify()
 
     def _take(self) -> Frame | None:

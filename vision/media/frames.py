@@ -25,6 +25,7 @@ class Frame:
         sound: The packets of sound that came just before it.
         outage: The seconds for which a live source was lost just before it, which ``time`` does not count.
         captured: When it was taken, in seconds by the camera's own clock, if that is known.
+        live: The next frame will not wait for this one.
     """
 
     time: float
@@ -33,6 +34,7 @@ class Frame:
     sound: list[Any] = field(default_factory=list)
     outage: float = 0.0
     captured: float | None = None
+    live: bool = False
 
     @classmethod
     def of(cls, pixels: Image, time: float = 0.0) -> Frame:

@@ -1,5 +1,8 @@
 """The hidden card's face on the real face-down card."""
 
+import threading
+from concurrent.futures import Future
+
 import cv2
 import numpy as np
 import pytest
@@ -13,7 +16,10 @@ from fifthcard.vision.drawing.card_pictures import CardPictures
 from fifthcard.vision.drawing.in_place import InPlace
 from fifthcard.vision.drawing.overlay import Overlay, draw_reading
 from fifthcard.vision.media.arrays import between_centres, placement, project
+from fifthcard.vision.media.feed import Feed
+from fifthcard.vision.media.frames import Frame
 from fifthcard.vision.pipeline import Pipeline
+from fifthcard.vision.recognition.index_recogniser import IndexRecogniser
 from fifthcard.vision.recognition.sightings import SeenCard, View
 from stagecraft import (
     BACK,
@@ -186,10 +192,32 @@ def test_a_back_that_the_view_lacks_is_sought_and_if_there_is_none_only_once(the
 
     def search(pixels):
         searches.append(pixels)
-        return Pipeline(PRESETS["acm"]).backs_in(pixels) if there else ()
+        return Pipeline(PRESETS["acm"]).backs_in(pixels if there else np.zeros_like(pixels))
 
     overlay = Overlay("acm", clean=True, search=search)
     for number in range(20):
         overlay.draw(drawn := filmed.copy(), number / 12, View(reading.seen), SOLVED)
     assert lies_at(hidden_card_in(drawn), FIFTH_PLACE) == there
     assert there or len(searches) == 1
+
+
+def test_frames_are_drawn_while_a_back_is_sought_and_it_turns_once_found():
+    filmed, search = WITH_THE_FIFTH.pixels, Future()
+    reading = fifthcard.read(filmed)
+    overlay, view = Overlay("acm", clean=True, search=lambda _: search), View(reading.seen)
+    for number in range(24):
+        if number == 2:
+            search.set_result(reading.backs)
+        overlay.draw(drawn := filmed.copy(), number / 12, view, SOLVED)
+    assert lies_at(hidden_card_in(drawn), FIFTH_PLACE)
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_only_a_live_show_does_not_wait_for_the_search(monkeypatch, live):
+    pipeline, frame, released = Pipeline(PRESETS["acm"]), Frame.of(WITH_THE_FIFTH.pixels), threading.Event()
+    if live:
+        Feed("camera").put(frame)
+    pipeline.step(frame)
+    monkeypatch.setattr(IndexRecogniser, "recognise", lambda *_: (released.wait(30 if live else 0.05), View())[1])
+    assert pipeline.backs_in(frame.pixels).done() != live
+    released.set()
