@@ -62,6 +62,8 @@ class Stage:
         self._pictures, self._still, self._seat = pictures, still, Seat()
         self._presence = self._time = self._turned_at = 0.0
         self._card: Card | None = None
+        if not still:
+            pictures.back()  # Made before the show, since that takes longer than a frame.
 
     @property
     def is_up(self) -> bool:
