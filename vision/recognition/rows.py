@@ -41,9 +41,10 @@ def row_places(cards: Sequence[SeenCard]) -> list[complex]:
         """Corners lie furthest apart at a fan's open end, where a bad outline is least likely to change their order."""
         return max(abs(one[corner] - other[corner]) for one, other in combinations(quads, 2))
 
-    best = max(range(4), key=lambda corner: (shown(corner), reach(corner)))
-    if shown(best) < len(cards) - 1:
+    counts = [shown(corner) for corner in range(4)]
+    if max(counts) < len(cards) - 1:
         return centres
+    best = max((corner for corner in range(4) if counts[corner] == max(counts)), key=reach)
 
     def place(card: SeenCard, corner: complex) -> complex:
         """A lone index is seen, whereas the outline hung from it is a guess."""
