@@ -51,7 +51,7 @@ WORDS = {
     Code.NO_CLEAR_ORDER: "no clear order: show the cards one at a time, or together in one row",
     Code.UNCLEAR_DIRECTION: "the row could be read from either end: lay it again, or read the table afresh (T)",
     Code.TWO_READINGS: "the cards can be read in two ways: pause, and show the four again",
-    Code.ROW_CHANGED: "the row has changed, so its answer is withdrawn: leave only the four, in one even row",
+    Code.ROW_CHANGED: "the row has changed, so its answer is withdrawn: leave only the four, with their corners clear",
     Code.MORE_MAY_COME: "waiting, in case another card follows",
     Code.TRICK_OVER: "trick over",
     Code.NEW_TRICK: "new trick",

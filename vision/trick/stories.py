@@ -233,11 +233,15 @@ def _corrections(answered: Story, shown: Sequence[Visit], evidence: Evidence) ->
     """The answered row as it lies now, with other cards in its places for those that have gone."""
     kept = tuple(member for member in answered.members if member.in_view)
     places = [stay.place for member in answered.members for stay in member.rests]
-    fresh = [visit for visit in shown if visit.in_view and visit.card and any(map(visit.place.overlaps, places))]
+    emptied_at = max((member.last for member in answered.members if not member.in_view), default=0)
+    # An unreadable card that came before the place was empty may be the fifth, laid on top.
+    comers = (visit for visit in shown if visit.in_view and (visit.card or visit.first > emptied_at + tuning.DEALING))
+    fresh = [visit for visit in comers if any(map(visit.place.overlaps, places))]
     for new in combinations(fresh, 4 - len(kept)) if len(kept) >= 2 else ():
         if not _repeats_a_card((*kept, *new)) and (row := as_row((*kept, *new))):
             story = _row_story(row, bool(answered.leftwards), [("replaced", tuning.REPLACED * len(new))], evidence)
-            yield story
-            if story.shown != answered.shown and story.cost > tuning.ROW_CHANGED:
+            if legible := len(story.shown) == 4:
+                yield story
+            if story.shown != answered.shown and (story.cost > tuning.ROW_CHANGED or not legible):
                 terms = (("the answer no longer holds", tuning.ROW_CHANGED),)
                 yield replace(story, terms=terms, hidden=None, problem=Code.ROW_CHANGED)

@@ -14,6 +14,7 @@ from scenes import (
     dealt,
     in_turn,
     kinds,
+    like,
     moving,
     play,
     reveals,
@@ -108,3 +109,9 @@ def test_a_trick_with_a_joker_ends_and_does_not_haunt_the_next():
 def test_a_trick_that_is_dealt_slowly_onto_the_last_row_is_no_series_of_corrections():
     covered = [(name, start, 8.1 + 2.8 * at, x, y) for at, (name, start, _, x, y) in enumerate(dealt(ROW))]
     assert reveals(play([*covered, *dealt(NEXT, start=8, pace=2.8)], 25)) == [*RIGHT, *NEXT_RIGHT]
+
+
+@pytest.mark.parametrize(("gone_at", "answer"), [(6, "None"), (8.1, "QH")], ids=["in its place", "on top"])
+def test_an_unreadable_card_withdraws_the_answer_if_it_replaces_one_of_the_row(gone_at, answer):
+    scene = [*dealt(ROW[:3]), ("JD", 4, gone_at, 2.4, 0), (like("2D", 0.2), 8, END, 2.4, 0.15)]
+    assert str(board_after(play(scene, 15)).hidden) == answer
