@@ -25,6 +25,7 @@ _LIKELY, _DOUBLE = 0.3, 0.4  # A confidence, and card heights between centres.
 _INDEX_WEIGHT, _FACE_WEIGHT = 1.2, 0.75  # All the indices of a card share their faults, and so count as one witness.
 _INDEX_DOUBT, _FACE_DOUBT = 1e-6, 1e-4  # A face may be that of another card in the same pile, or of an unknown design.
 _ONE_OUTLINE = 0.2  # Card heights by which two guesses at the same corners differ, on average.
+_LARGEST_FACE = 2.0  # Over the height that its indices give. A larger one is the table around the card.
 _COURT_SHARE = 0.5  # Of a face's confidence, where it has no pips to count.
 Corners = list[complex]
 
@@ -222,7 +223,8 @@ def _face_cost(face: Detection, group: Group) -> float:
 
     In a fan or a pile several cards fit; the face belongs to the top one, which shows the most indices.
     """
-    if group.diagonal and abs(group.centre - face.place) < 0.1 * face.height:
+    as_large = face.height < _LARGEST_FACE * group.height
+    if group.diagonal and as_large and abs(group.centre - face.place) < 0.1 * face.height:
         return -1.0
     return _misfit(face, group.corners) - 0.12 * min(2, len(group.indices))
 

@@ -79,6 +79,11 @@ class Pyramid:
     def white(self) -> Floats:
         return highlights(self._pixels)
 
+    @cached_property
+    def whole(self) -> Pyramid:
+        """The same picture without the window."""
+        return self if self._levels[0].shape == self._pixels.shape else Pyramid(self._pixels)
+
     def _level(self, number: int) -> Image:
         while len(self._levels) <= number:
             last = self._levels[-1]

@@ -19,7 +19,7 @@ import onnxruntime
 _MOST_CANDIDATES = 400
 _BATCH = 64  # Crops.
 # The ratio of lengths within which two faces may be one, before they are read. Neither the medallion on a back nor the
-# outline of the picture or its window, which looks like a card within its margin, must suppress a real card.
+# outline of the picture, which looks like a card within its margin, must suppress a real card.
 _SAME_SIZE = 1.3
 _APART = 1e6  # Pixels by which the kinds are moved apart, so that neither suppresses the other.
 _LEGIBLE = 0.45  # The sharpness from which a reading of an index counts in full.
@@ -125,8 +125,9 @@ class Networks:
         """The marks that score at least ``min_score`` in the picture at any of these scales."""
         found = []
         for scale in scales:
-            margin = _MARGIN if scale * picture.longest <= _SMALL else 0
-            scores, offsets = self._maps(white_balanced(picture.scaled(scale), picture.white), margin)
+            # So small a window would be little more than its card, and its outline would pass for that.
+            part, margin = (picture.whole, _MARGIN) if scale * picture.longest <= _SMALL else (picture, 0)
+            scores, offsets = self._maps(white_balanced(part.scaled(scale), picture.white), margin)
             kinds, rows, columns = np.nonzero(scores > np.log(min_score / (1 - min_score)))
             cells = np.stack([columns, rows], 1)[:, None]
             points = (offsets[:, rows, columns].T.reshape(-1, 2, 2) * 2 + cells - margin / STRIDE) * (STRIDE / scale)
@@ -135,7 +136,7 @@ class Networks:
                 (
                     kinds[usable],
                     1 / (1 + np.exp(-scores[kinds, rows, columns][usable])),
-                    points[usable] + picture.origin,
+                    points[usable] + part.origin,
                 )
             )
         candidates = Candidates(*(np.concatenate(column) for column in zip(*found)))

@@ -81,3 +81,9 @@ def test_only_the_clearest_indices_spare_the_reading_of_their_face(sureness, fac
 def test_a_half_covered_face_is_no_card_beside_its_own_index():
     index, half = Group([mark(INDEX, {"6H": 1.0})]), mark(FACE, {"3H": 0.999, "6H": 0.001}, (35, 50))
     assert [str(seen_card(group).card) for group in whole_cards([index], [half])] == ["6H"]
+
+
+def test_the_table_around_a_card_is_not_its_face():
+    card = Group([mark(INDEX, {"3H": 1.0}), mark(INDEX, {"3H": 1.0}, (62, 88))])
+    table = mark(FACE, {"3H": 0.9, "2H": 0.1}, (35, 50), scale=3.5)
+    assert [round(seen_card(group).height) for group in whole_cards([card], [table])] == [100]

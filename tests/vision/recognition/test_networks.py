@@ -3,8 +3,9 @@ import math
 import numpy as np
 import pytest
 
-from fifthcard.vision.recognition.inputs import FACE, REACH
-from fifthcard.vision.recognition.networks import Candidates
+from fifthcard.vision.recognition.inputs import FACE, REACH, Pyramid
+from fifthcard.vision.recognition.networks import Candidates, Networks
+from support import photo
 
 
 def suppresses(found, better, other):
@@ -23,3 +24,13 @@ def test_suppression_keeps_exactly_the_marks_that_no_better_one_reaches(count):
         if not any(suppresses(found, better, row) for better in expected):
             expected.append(row)
     assert found.nms() == expected
+
+
+def test_a_large_card_is_found_in_a_window_as_in_the_whole_picture():
+    pixels, scales = photo("KS", height=285), [160 / 960]
+    whole, window = (
+        Networks().detect(picture, scales, 0.28)
+        for picture in (Pyramid(pixels), Pyramid(pixels, np.s_[90:450, 340:620]))
+    )
+    assert FACE in whole.kinds
+    assert window.points.tolist() == whole.points.tolist()
