@@ -45,7 +45,8 @@ def _is_clutter(visit: Visit) -> bool:
 def _is_held_before(seen: SeenCard, visit: Visit) -> bool:
     """Whether it is far larger than a card that lies there, and so another that is nearer to the camera."""
     lying = visit.certain and visit.stay is visit.stays[-1]
-    return lying and seen.height > tuning.EVEN_ROW * max(visit.place.height, visit.stay.anchor.height)
+    larger = tuning.NEARER if seen.whole and visit.place.whole else tuning.EVEN_ROW  # Other outlines are guesses.
+    return lying and seen.height > larger * max(visit.place.height, visit.stay.anchor.height)
 
 
 def _never_left(time: float, visit: Visit, seen: SeenCard, visits: Sequence[Visit]) -> bool:

@@ -34,6 +34,7 @@ BESIDE = 0.95  # Card heights from centre to centre: nearer than a card of anoth
 NEIGHBOURING = 1.15  # Card heights from centre to centre.
 NEXT_IN_ROW = 1.6  # The row's longest steps from its nearest card, within which another card is part of it.
 EVEN_ROW = 1.4  # The longest step over the shortest, and the largest card over its neighbour.
+NEARER = 1.25  # The height of a whole card that is held before another, over that one's.
 LARGEST_EDGE = 1.8  # The height of an outline guessed from one corner, over that of the cards beside it.
 STRAIGHT_ROW = 0.22  # Card heights from the line between its ends.
 

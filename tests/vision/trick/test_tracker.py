@@ -123,10 +123,11 @@ def test_any_number_of_faint_shapes_leave_a_trick_as_it_is():
     assert time_of("reveal", play([*scene, *shapes], 16)) == time_of("reveal", play(scene, 16))
 
 
+@pytest.mark.parametrize("size", [1.35, 1.7])
 @pytest.mark.parametrize("blurred_until", [0, 6.2])
-def test_a_card_held_up_before_an_unreadable_one_does_not_lend_it_its_name(blurred_until):
+def test_a_card_held_up_before_an_unreadable_one_does_not_lend_it_its_name(blurred_until, size):
     def nearer(time, x, y):
-        card = sighting("2C" if time > blurred_until else None, x / 1.7, y).scaled(1.7)
+        card = sighting("2C" if time > blurred_until else None, x / size, y).scaled(size)
         return replace(card, indices=sighting(None, x, y).indices)
 
     row = [*dealt(ROW)[::2], (like("2C", 0.1), 2, 6, 0.8, 0), dealt(ROW)[3]]
