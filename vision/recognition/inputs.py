@@ -79,9 +79,8 @@ class Pyramid:
     def white(self) -> Floats:
         return highlights(self._pixels)
 
-    @cached_property
     def whole(self) -> Pyramid:
-        """The same picture without the window."""
+        """The same picture without the window. If this were cached, it would refer to itself and keep its frame."""
         return self if self._levels[0].shape == self._pixels.shape else Pyramid(self._pixels)
 
     def _level(self, number: int) -> Image:

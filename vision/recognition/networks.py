@@ -126,7 +126,7 @@ class Networks:
         found = []
         for scale in scales:
             # So small a window would be little more than its card, and its outline would pass for that.
-            part, margin = (picture.whole, _MARGIN) if scale * picture.longest <= _SMALL else (picture, 0)
+            part, margin = (picture.whole(), _MARGIN) if scale * picture.longest <= _SMALL else (picture, 0)
             scores, offsets = self._maps(white_balanced(part.scaled(scale), picture.white), margin)
             kinds, rows, columns = np.nonzero(scores > np.log(min_score / (1 - min_score)))
             cells = np.stack([columns, rows], 1)[:, None]

@@ -1,4 +1,5 @@
 import math
+import weakref
 
 import numpy as np
 import pytest
@@ -34,3 +35,10 @@ def test_a_large_card_is_found_in_a_window_as_in_the_whole_picture():
     )
     assert FACE in whole.kinds
     assert window.points.tolist() == whole.points.tolist()
+
+
+def test_a_frame_is_freed_as_soon_as_it_has_been_searched():
+    frame = weakref.ref(pixels := photo("KS"))
+    Networks().detect(Pyramid(pixels), [160 / 960], 0.28)
+    del pixels
+    assert frame() is None
