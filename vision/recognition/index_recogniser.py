@@ -11,7 +11,7 @@ from fifthcard.vision.media.arrays import Floats, Image, Integers, quantile
 from fifthcard.vision.recognition.conditions import patch
 from fifthcard.vision.recognition.fans import unnamed_cards
 from fifthcard.vision.recognition.grouping import Detection, Group, depths, pair_indices, seen_card, whole_cards
-from fifthcard.vision.recognition.inputs import BACK, DECOY, FACE, INDEX, Pyramid, anchors_of
+from fifthcard.vision.recognition.inputs import BACK, DECOY, FACE, INDEX, WHOLE, Pyramid, anchors_of
 from fifthcard.vision.recognition.networks import Candidates, Networks, ReaderOutput
 from fifthcard.vision.recognition.recogniser import DetectorSettings, Focus, SceneState
 from fifthcard.vision.recognition.sightings import SeenCard, View
@@ -83,9 +83,9 @@ class IndexRecogniser:
 
     def _detect(self, pixels: Image, settings: DetectorSettings, focus: Focus | None) -> tuple[Pyramid, Candidates]:
         height, width = pixels.shape[:2]
-        picture = Pyramid(pixels, focus.window(width, height)) if focus else Pyramid(pixels)
+        picture, window = Pyramid(pixels), focus.window(width, height) if focus else WHOLE
         scales = sorted({min(side / picture.longest, 2.0) for side in settings.sides})
-        found = self._networks.detect(picture, scales, settings.min_score)
+        found = self._networks.detect(picture, scales, settings.min_score, window)
         return picture, found[focus.holds(found.points.mean(1) / (width, height))] if focus else found
 
     def groups(

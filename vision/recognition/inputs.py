@@ -1,6 +1,7 @@
 """How pictures are prepared for the networks, in training and in use alike."""
 
 from functools import cached_property
+from math import ceil
 from typing import NamedTuple
 
 import cv2
@@ -21,6 +22,10 @@ FACE_SPAN = 0.46
 REACH = (0.36, 0.55)
 """Within how many of its own lengths an index, or a face, has no other. The indices of a tight jumbo fan lie close."""
 
+type Window = tuple[slice, slice]
+"""Rows and columns of a picture."""
+
+WHOLE: Window = np.s_[:, :]
 STRIDE = 8
 _WHITE, _MOST_GAIN = 215, 6
 
@@ -63,25 +68,20 @@ def fan_anchor(index: Floats, quad: Floats) -> Floats:
 
 
 class Pyramid:
-    """A picture, or only a window of it, with its halvings, made when first needed.
+    """A picture with its halvings, made when first needed.
 
     Attributes:
-        origin: The window's top left. All positions count from that of the whole picture.
-        longest: The whole picture's long side.
+        longest: The picture's long side.
     """
 
-    def __init__(self, pixels: Image, window: tuple[slice, slice] = np.s_[0:, 0:]) -> None:
-        self._pixels, self._levels = pixels, [pixels[window]]
-        self.height, self.width = self._levels[0].shape[:2]
-        self.origin, self.longest = np.array([window[1].start, window[0].start]), max(pixels.shape[:2])
+    def __init__(self, pixels: Image) -> None:
+        self._levels = [pixels]
+        self.height, self.width = pixels.shape[:2]
+        self.longest = max(self.height, self.width)
 
     @cached_property
     def white(self) -> Floats:
-        return highlights(self._pixels)
-
-    def whole(self) -> Pyramid:
-        """The same picture without the window. If this were cached, it would refer to itself and keep its frame."""
-        return self if self._levels[0].shape == self._pixels.shape else Pyramid(self._pixels)
+        return highlights(self._levels[0])
 
     def _level(self, number: int) -> Image:
         while len(self._levels) <= number:
@@ -89,17 +89,20 @@ class Pyramid:
             self._levels.append(cv2.resize(last, None, fx=0.5, fy=0.5) if min(last.shape[:2]) > 1 else last)
         return self._levels[number]
 
-    def scaled(self, scale: float) -> Image:
-        level = self._level(max(0, int(-np.log2(scale) + 1e-6)))
-        return resize(level, self.width * scale, self.height * scale)
+    def scaled(self, scale: float, window: Window = WHOLE) -> tuple[Image, tuple[int, int]]:
+        """A window at this scale, and its left and top in the picture. It may begin a little earlier than asked."""
+        number = max(0, int(-np.log2(scale) + 1e-6))
+        step = 2**number
+        (top, bottom, _), (left, right, _) = map(slice.indices, window, (self.height, self.width))
+        top, left = top - top % step, left - left % step
+        part = self._level(number)[top // step : ceil(bottom / step), left // step : ceil(right / step)]
+        return resize(part, (right - left) * scale, (bottom - top) * scale), (left, top)
 
     def cut(self, anchors: Floats, shape: Crop) -> Image:
         """Upright crops (n, height, width, 3) for anchors (n, 3, 2). Beyond the picture they are black."""
         steps = anchors[:, :2] / shape.unit
         levels = np.log2(np.maximum(np.linalg.norm(steps, axis=2).mean(1) * 1.33, 1)).astype(int)
-        corner = (
-            anchors[:, 2] - self.origin - steps[:, 0] * (shape.width - 1) / 2 - steps[:, 1] * (shape.height - 1) / 2
-        )
+        corner = anchors[:, 2] - steps[:, 0] * (shape.width - 1) / 2 - steps[:, 1] * (shape.height - 1) / 2
         matrices = np.stack([steps[:, 0], steps[:, 1], corner], 2) / (2.0**levels)[:, None, None]
         matrices[:, :, 2] -= 0.5
         crops = np.empty((len(anchors), shape.height, shape.width, 3), np.uint8)

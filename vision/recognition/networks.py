@@ -10,7 +10,17 @@ import numpy as np
 from fifthcard.core.errors import ModelError
 from fifthcard.core.letters import GLYPHS
 from fifthcard.vision.media.arrays import Booleans, Floats, Image, Integers
-from fifthcard.vision.recognition.inputs import CROPS, INDEX, REACH, STRIDE, Pyramid, sharpness, white_balanced
+from fifthcard.vision.recognition.inputs import (
+    CROPS,
+    INDEX,
+    REACH,
+    STRIDE,
+    WHOLE,
+    Pyramid,
+    Window,
+    sharpness,
+    white_balanced,
+)
 from fifthcard.vision.recognition.model_folder import READERS, SHIPPED, network_file
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, as the runtime loads.
@@ -121,24 +131,20 @@ class Networks:
         scores, points = self._detector.run(None, {"images": padded[None]})
         return scores[0], points[0]
 
-    def detect(self, picture: Pyramid, scales: list[float], min_score: float) -> Candidates:
-        """The marks that score at least ``min_score`` in the picture at any of these scales."""
+    def detect(self, picture: Pyramid, scales: list[float], min_score: float, window: Window = WHOLE) -> Candidates:
+        """The marks that score at least ``min_score`` at any of these scales. Only the window is sure to be seen."""
         found = []
         for scale in scales:
             # So small a window would be little more than its card, and its outline would pass for that.
-            part, margin = (picture.whole(), _MARGIN) if scale * picture.longest <= _SMALL else (picture, 0)
-            scores, offsets = self._maps(white_balanced(part.scaled(scale), picture.white), margin)
+            small = scale * picture.longest <= _SMALL
+            (part, origin), margin = picture.scaled(scale, WHOLE if small else window), _MARGIN * small
+            scores, offsets = self._maps(white_balanced(part, picture.white), margin)
             kinds, rows, columns = np.nonzero(scores > np.log(min_score / (1 - min_score)))
             cells = np.stack([columns, rows], 1)[:, None]
             points = (offsets[:, rows, columns].T.reshape(-1, 2, 2) * 2 + cells - margin / STRIDE) * (STRIDE / scale)
             usable = np.abs(points[:, 1] - points[:, 0]).max(1) * scale > 1
-            found.append(
-                (
-                    kinds[usable],
-                    1 / (1 + np.exp(-scores[kinds, rows, columns][usable])),
-                    points[usable] + part.origin,
-                )
-            )
+            chances = 1 / (1 + np.exp(-scores[kinds, rows, columns]))
+            found.append((kinds[usable], chances[usable], points[usable] + origin))
         candidates = Candidates(*(np.concatenate(column) for column in zip(*found)))
         return candidates[candidates.nms()]
 

@@ -10,6 +10,7 @@ import numpy as np
 from fifthcard.core.errors import CardError
 from fifthcard.core.letters import LETTERS
 from fifthcard.vision.media.arrays import Booleans, Floats, Image
+from fifthcard.vision.recognition.inputs import Window
 from fifthcard.vision.recognition.sightings import View
 
 _V_RANKS = {"french": 11, "dutch": 12}
@@ -55,7 +56,7 @@ class Focus:
     mask: Image
     elsewhere: View
 
-    def window(self, width: int, height: int) -> tuple[slice, slice]:
+    def window(self, width: int, height: int) -> Window:
         """The rows and columns of the picture that hold the mask and what surrounds it."""
         x, y, across, down = cv2.boundingRect(self.mask)
         rows, columns = self.mask.shape
