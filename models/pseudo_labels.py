@@ -95,9 +95,8 @@ def _tile(rng: Rng, picture: Pyramid, marks: Annotations) -> tuple[Image, Annota
     view = placement(x, y, rng.uniform(0, 360)) @ tilt(rng, 0.75, 0)
     matrix = view @ placement(0, 0, scale=scale) @ placement(*-centre)
     warp = placement(-0.5, -0.5) @ view @ placement(*0.5 - centre * scale)
-    pixels = cv2.warpAffine(
-        picture.scaled(scale)[0], warp[:2], (TILE, TILE), borderValue=rng.uniform(0, 200, 3).tolist()
-    )
+    scaled, _ = picture.scaled(scale)
+    pixels = cv2.warpAffine(scaled, warp[:2], (TILE, TILE), borderValue=rng.uniform(0, 200, 3).tolist())
     marks = moved(marks, matrix)
     inside: Floats = np.abs(marks["points"] - TILE / 2).max(2) < TILE / 2 - 2
     marks["visible"] = np.where(inside.all(1, keepdims=True), marks["visible"], UNKNOWN)

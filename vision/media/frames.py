@@ -7,13 +7,17 @@ from typing import Any
 
 import cv2
 
-from fifthcard.vision.media.arrays import Image
+from fifthcard.vision.media.arrays import Image, resize
 
 THUMBNAIL = (128, 72)
+_SAMPLES = 4  # Across and down, for each of its pixels.
 
 
 def shrunk(pixels: Image) -> Image:
-    return cv2.resize(cv2.resize(pixels, (2 * THUMBNAIL[0], 2 * THUMBNAIL[1])), THUMBNAIL)
+    """Each pixel is the mean of evenly spread samples. With fewer, a card's thin lines flicker as the camera moves."""
+    width, height = THUMBNAIL
+    samples = cv2.resize(pixels, (_SAMPLES * width, _SAMPLES * height), interpolation=cv2.INTER_NEAREST)
+    return resize(samples, width, height)
 
 
 @dataclass

@@ -92,3 +92,12 @@ def test_cards_follow_a_panning_camera_without_being_read_each_time():
             assert {name: seen.get(name) for name in well_inside} == in_pixels(well_inside)
     assert "5D" in seen
     assert sum("8C" in names for names in camera.looks) < len(looked_at) / 2
+
+
+def test_a_fine_pattern_is_not_taken_for_a_change_as_the_camera_shakes():
+    pixels = photo("JD KH QS 2C", (1280, 720))
+    camera = Camera()
+    for frame in range(2 * RATE):
+        shake = placement(20 * math.sin(frame / 4), 14 * math.cos(frame / 3))
+        camera.show(cv2.warpAffine(pixels, shake[:2], (1280, 720), borderMode=cv2.BORDER_REPLICATE))
+    assert len(camera.looks) <= 8  # One whenever the reference has run out.
