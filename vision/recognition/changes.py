@@ -19,7 +19,6 @@ _LIFETIME, _LIFETIME_MOVING = 1.0, 0.28
 _MOST_OF_IT = 0.3  # The share of the picture from which looking at a part saves little.
 _NEIGHBOURS, _SURROUNDINGS = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)  # Thumbnail pixels.
 _SLIVER = np.ones((11, 11), np.uint8)  # Half of it may lie beyond the picture.
-_UNSEEN = 2  # On a mask of 0 and 1.
 _SUBPIXEL = 4  # Bits.
 
 
@@ -64,11 +63,14 @@ class Reference:
         if frame.time - self._time > (_LIFETIME if self._camera.matrix is None else _LIFETIME_MOVING):
             return None
         self._changed = cv2.max(self._changed, self._camera.changes(frame.thumbnail))
-        touched = _touches(cv2.dilate(self._changed, _NEIGHBOURS), _ALL_OVER @ self._quads)
+        motion, points = self._camera.matrix, _ALL_OVER @ self._quads
+        touched = _touches(cv2.dilate(self._changed, _NEIGHBOURS), points)
+        if motion is not None:  # The rest of a card that was cut off must be read with it, or it passes for another.
+            touched |= _touches(entered := _entered(motion), project(motion, points))
         self._drop(self._kept & (touched | self._new | (self._doubtful & naming)))
         mask = cv2.max(_filled(cv2.dilate(self._changed, _SURROUNDINGS), self._quads[self._kept], 0), self._outlines)
-        if (motion := self._camera.matrix) is not None:
-            mask = _moved(mask, motion)
+        if motion is not None:
+            mask = cv2.max(_moved(mask, motion), entered)
         _, _, width, height = cv2.boundingRect(mask)
         if width * height > _MOST_OF_IT * mask.size and self._kept.sum() <= len(self._kept) / 2:
             return None
@@ -99,10 +101,13 @@ class Reference:
 
 
 def _moved(mask: Image, motion: Floats) -> Image:
-    """Whatever has come into the picture is on it, once that is more than a sliver."""
-    moved = cv2.warpAffine(mask, motion[:2], THUMBNAIL, flags=cv2.INTER_NEAREST, borderValue=(_UNSEEN,))
-    entered = cv2.morphologyEx(np.uint8(1) * (moved == _UNSEEN), cv2.MORPH_OPEN, _SLIVER)
-    return cv2.max(entered, np.uint8(1) * (moved == 1))
+    return cv2.warpAffine(mask, motion[:2], THUMBNAIL, flags=cv2.INTER_NEAREST)
+
+
+def _entered(motion: Floats) -> Image:
+    """The mask of whatever has come into the picture, once that is more than a sliver."""
+    unseen = 1 - _moved(np.ones(THUMBNAIL[::-1], np.uint8), motion)
+    return cv2.morphologyEx(unseen, cv2.MORPH_OPEN, _SLIVER)
 
 
 def _touches(mask: Image, points: Floats) -> Booleans:

@@ -101,3 +101,12 @@ def test_a_fine_pattern_is_not_taken_for_a_change_as_the_camera_shakes():
         shake = placement(20 * math.sin(frame / 4), 14 * math.cos(frame / 3))
         camera.show(cv2.warpAffine(pixels, shake[:2], (1280, 720), borderMode=cv2.BORDER_REPLICATE))
     assert len(camera.looks) <= 8  # One whenever the reference has run out.
+
+
+def test_a_card_that_was_cut_off_is_read_whole_once_the_camera_shows_the_rest():
+    camera, cut_off = Camera(), {"7H": (-2, -0.5), "8S": (-1, -0.5), "8C": (0, -0.5), "5D": (1.5, 1.85)}
+    camera.show(table(cut_off), 1.1)
+    for rise in (0.15, 0.3, 0.45, 0.6):
+        places = camera.show(table({name: (x, y - rise) for name, (x, y) in cut_off.items()}), 2 / RATE)
+    assert places["5D"] == in_pixels({"5D": (1.5, 1.25)})["5D"]
+    assert [len(seen.indices) for seen in camera.video.view.cards] == [2] * 4
