@@ -137,9 +137,10 @@ def _uncovering(visit: Visit) -> float:
 def _manners(fills: Sequence[tuple[float, Visit]]) -> list[bool | None]:
     """For each card after the first: True if it was dealt, False if it came along, and None if that is unclear."""
     manners: list[bool | None] = []
-    # One alone may only have come into focus.
-    several_uncovered = sum(_uncovering(visit) > 0 for _, visit in fills) > 1
     in_turn = sorted(fills, key=lambda fill: fill[0])
+    shortest_gap = min(later - earlier for (earlier, _), (later, _) in pairwise(in_turn))
+    # One alone may only have come into focus, and any card takes a moment to show all of itself.
+    several_uncovered = sum(_uncovering(visit) > tuning.SWEPT * shortest_gap for _, visit in fills) > 1
     first_on_top = in_turn[0][1].place.whole
     for (before, earlier), (time, visit) in pairwise(in_turn):
         gap = time - before

@@ -153,6 +153,13 @@ WITHHELD = {
         [(emerging(name, 1 + 0.3 * at, 0.04), 1 + 0.3 * at, END, LEFTWARDS[at], 0) for at, name in enumerate(ROW)],
         "unclear_direction",
     ),
+    "turned from the right, with one card slow to come clear": (
+        [
+            (emerging(name, 1 + 0.6 * at, seconds), 1 + 0.6 * at, END, LEFTWARDS[at], 0)
+            for at, (name, seconds) in enumerate(zip(ROW, (0, 0, 0.6, 0.07)))
+        ],
+        "unclear_direction",
+    ),
     "five at once": (dealt([*ROW, "2C"], pace=0), "too_many_cards"),
     "five in quick turn": (dealt([*ROW, "2C"], pace=0.6), "too_many_cards"),
     "five held up": (in_turn([*ROW, "2C"], pace=0.6), "too_many_cards"),
