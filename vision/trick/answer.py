@@ -81,6 +81,13 @@ class Answer:
             )
         return self.over or any(member.role is not Role.REPEAT for member in story.members)
 
+    def may_be_repeated_by(self, story: Story) -> bool:
+        """Whether the story is the same four once more, as far as its cards can be read."""
+        if self.over or self.withdrawn or not story.shown or len(story.members) < 4:
+            return False
+        pairs = zip(story.members, self.story.shown)
+        return all(member.role is Role.REPEAT and member.card == card for member, card in pairs if member.card)
+
     def _may_mend_the_row(self, story: Story) -> bool:
         """Whether its cards came to places of the answered row, of which at most one card has gone."""
         row = self.story.members

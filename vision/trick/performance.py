@@ -73,7 +73,8 @@ class Performance:
         if self._stale:
             return self._announcer.take()
         ripe = now >= ripe_at(story, self._leading_since) and not self._tracker.arriving(now, story.members)
-        if self._is_news(story, visits):
+        coming_clear = not ripe and self._answer is not None and self._answer.may_be_repeated_by(story)
+        if self._is_news(story, visits) and not coming_clear:
             self._announce(story, ripe)
         elif ripe and len(story.members) == 4 and self._answer:
             self._answer.adopt(story, visits)

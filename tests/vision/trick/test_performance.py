@@ -57,6 +57,25 @@ def test_the_four_shown_once_more_are_no_second_trick_until_the_view_has_been_cl
     assert reveals(play(again_and_next)) == [*RIGHT, *NEXT_RIGHT]
 
 
+def shown_once_more(slot, comes_clear_as, after):
+    """The four in turn and then in a row, where one is unreadable at first."""
+    again = dealt(ROW, start=5.5, pace=0)
+    x = again.pop(slot)[3]
+    return [*in_turn(ROW), *again, (None, 5.5, 5.5 + after, x, 0), (comes_clear_as, 5.5 + after, END, x, 0)]
+
+
+@pytest.mark.parametrize("slot", range(4))
+def test_the_answer_stays_while_one_of_the_four_shown_once_more_comes_clear(slot):
+    events = play(shown_once_more(slot, ROW[slot], after=0.6))
+    assert (reveals(events), kinds(events)[-1]) == (RIGHT, "reveal")
+
+
+@pytest.mark.parametrize(("card", "after"), [("2C", 0.6), ("JD", 20)])
+def test_the_trick_ends_if_one_of_the_four_shown_once_more_is_another_card_or_stays_unreadable(card, after):
+    events = play(shown_once_more(3, card, after))
+    assert (reveals(events), kinds(events)[5:7]) == (RIGHT, ["reveal", "reset"])
+
+
 def test_the_answer_stays_until_the_next_trick_and_scenery_delays_no_reset():
     scene = [*in_turn(ROW), ("2C", 0, END, 3, 1), *in_turn(NEXT[:2], start=12)]
     ended, begun, going_on = (board_after(play(scene, until)) for until in (9.5, 12.5, 13.5))
